@@ -1,0 +1,128 @@
+// Package archive keeps every digest as two files, STATE/digests/PROFILE/ID.json
+// with its evidence and ID.md to grep. It needs no database, so whatever
+// only reads digests works while a run is writing or the state is damaged.
+package archive
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"report/internal/news"
+)
+
+// An Archive is the folder that holds each profile's folder of digests.
+type Archive string
+
+// An Entry names one stored digest.
+type Entry struct {
+	Profile string
+	ID      string
+	Path    string // of the JSON file
+}
+
+// idTime starts every id, so that ids sort by the time they were made.
+const idTime = "20060102-150405"
+
+// Time returns when the digest was made, without opening it.
+func (e Entry) Time() time.Time {
+	t, _ := time.Parse(idTime, e.ID[:min(len(e.ID), len(idTime))])
+	return t
+}
+
+// NewID returns an id that the profile has not used.
+func (a Archive) NewID(profile string, now time.Time) string {
+	for ; ; now = now.Add(time.Second) {
+		id := now.UTC().Format(idTime) + "-" + profile
+		if _, err := os.Stat(a.Path(profile, id)); err != nil {
+			return id
+		}
+	}
+}
+
+// Path returns where a digest's JSON file is kept.
+func (a Archive) Path(profile, id string) string {
+	return filepath.Join(string(a), profile, id+".json")
+}
+
+// List returns the digests of the named profiles, or of all, oldest first.
+func (a Archive) List(profiles ...string) ([]Entry, error) {
+	if len(profiles) == 0 {
+		var err error
+		if profiles, err = namesIn(string(a), true); err != nil {
+			return nil, err
+		}
+	}
+	var entries []Entry
+	for _, profile := range profiles {
+		names, err := namesIn(filepath.Join(string(a), profile), false)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if id, ok := strings.CutSuffix(name, ".json"); ok {
+				entries = append(entries, Entry{profile, id, a.Path(profile, id)})
+			}
+		}
+	}
+	slices.SortFunc(entries, func(x, y Entry) int { return strings.Compare(x.ID, y.ID) })
+	return entries, nil
+}
+
+// Since reads the profiles' digests that were made after t, oldest first.
+// Notes and notices are left out. Beside an error it returns all that it could read.
+func (a Archive) Since(t time.Time, profiles ...string) ([]*news.Digest, error) {
+	entries, err := a.List(profiles...)
+	var digests []*news.Digest
+	for _, entry := range entries {
+		if !entry.Time().After(t) {
+			continue
+		}
+		d, readErr := Read(entry.Path)
+		if readErr != nil {
+			err = errors.Join(err, readErr)
+		} else if d.Kind == news.KindDigest {
+			digests = append(digests, d)
+		}
+	}
+	return digests, err
+}
+
+// Read opens one digest's JSON file.
+func Read(path string) (*news.Digest, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var d news.Digest
+	err = json.Unmarshal(data, &d)
+	switch {
+	case d.Version > news.FormatVersion:
+		return nil, fmt.Errorf("%s was written by a newer release of report (format %d): upgrade report to read it", path, d.Version)
+	case err != nil:
+		return nil, fmt.Errorf("%s is damaged (%w): restore it from a backup, or move it away", path, err)
+	case d.Version == 0:
+		return nil, fmt.Errorf("%s is not a digest: it has no format version", path)
+	}
+	return &d, nil
+}
+
+func namesIn(dir string, folders bool) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range entries {
+		if entry.IsDir() == folders && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, nil
+}

@@ -1,0 +1,67 @@
+// Package config defines every setting, once. Package profiles reads these
+// definitions to load and validate files and to make the JSON Schema, so a new
+// setting is one field here. Its tags are:
+//
+//	yaml       the key
+//	doc        one sentence for editors and the reference
+//	default    the value when the key is absent
+//	enum       the allowed values, separated by commas
+//	min, max   the allowed range of a number
+//	shorthand  "true" on the field that a single value stands for
+//
+// A scalar type checks and tidies its text in UnmarshalText. A struct with a
+// Validate method has it called, if any of its keys was given.
+package config
+
+// Settings may stand in config.yaml, for all profiles, or in one profile,
+// which then overrides them key by key.
+type Settings struct {
+	Writing      `yaml:",inline"`
+	Embedding    `yaml:",inline"`
+	Destinations `yaml:",inline"`
+	Network      `yaml:",inline"`
+
+	IMAP     IMAP     `yaml:"imap" doc:"The mailbox that receives the mail's more and less links."`
+	Timezone Zone     `yaml:"timezone" doc:"The time zone of the schedule and of times in the digest, such as Asia/Jakarta. The default is the machine's."`
+	Deadline Duration `yaml:"deadline" default:"30m" doc:"The longest that one run may take."`
+	Keep     Duration `yaml:"keep" default:"60d" doc:"How long logs, caches and item text are kept. Digests are always kept."`
+	PingURL  Secret   `yaml:"ping_url" doc:"A monitor, such as Healthchecks, that is told of each start, success and failure."`
+}
+
+// A Profile is one topic, with the settings that apply to it.
+type Profile struct {
+	Title     string   `yaml:"title" doc:"The digest's name. The default is the profile's name."`
+	Interests string   `yaml:"interests" doc:"What you want to read about, in your own words."`
+	Keywords  []string `yaml:"keywords" doc:"Words and phrases that raise an item's score."`
+	Require   []string `yaml:"require" doc:"If given, an item must match one of these."`
+	Exclude   []string `yaml:"exclude" doc:"An item that matches one of these is left out."`
+
+	Sources `yaml:",inline"`
+	Notes   `yaml:",inline"`
+	Digests []string `yaml:"digests" doc:"Other profiles, whose digests this one rolls up."`
+
+	Stories   int      `yaml:"stories" default:"10" min:"1" max:"1000" doc:"The most stories in one digest."`
+	MoreLinks int      `yaml:"more_links" default:"5" min:"0" max:"100" doc:"The most links under \"Also worth a look\"."`
+	MaxAge    Duration `yaml:"max_age" default:"7d" doc:"Older items are left out: 36h, 7d, 2w or none."`
+	Schedule  Schedule `yaml:"schedule" doc:"When to run, as five cron fields, such as \"0 7 * * *\"."`
+
+	Settings `yaml:",inline"`
+
+	Name    string  `yaml:"-"` // safe as a file name
+	File    string  `yaml:"-"` // absolute; empty for a starter
+	Secrets Secrets `yaml:"-"`
+	// Private is set for a vault, and for a roll-up of one. Such a profile has
+	// inherited no model, embeddings or speech endpoint: see ForgetEndpoints.
+	Private bool `yaml:"-"`
+}
+
+// ForgetEndpoints drops every setting that would send text to a model. A
+// private profile starts from what is left, so it uses only what it names.
+func (s *Settings) ForgetEndpoints() {
+	s.Model, s.FallbackModels, s.CheckModel = "", nil, ""
+	s.Embeddings = Endpoint{}
+	s.Audio.Speech = Endpoint{}
+	if s.Meaning == MeaningEndpoint {
+		s.Meaning = MeaningLocal
+	}
+}

@@ -1,0 +1,37 @@
+package config
+
+// Values of depth and summary.
+const (
+	Brief = "brief"
+	Deep  = "deep"
+
+	SummaryWritten = "written"
+	SummaryQuotes  = "quotes"
+)
+
+// Writing holds the settings for the model and what it writes.
+type Writing struct {
+	Depth          string   `yaml:"depth" default:"brief" enum:"brief,deep" doc:"One or two sentences a story, or a paragraph a story under themes."`
+	Summary        string   `yaml:"summary" default:"written" enum:"written,quotes" doc:"Whether the model writes sentences, or only chooses the source's."`
+	Model          string   `yaml:"model" default:"deepseek/deepseek-chat" doc:"The model that writes."`
+	FallbackModels []string `yaml:"fallback_models" doc:"Models to try in order, at the same endpoint, when the first fails."`
+	CheckModel     string   `yaml:"check_model" doc:"A second model, which can only reject sentences."`
+	Instructions   string   `yaml:"instructions" doc:"The voice and angle that the model should take."`
+	Language       string   `yaml:"language" doc:"The language to write in."`
+	LLM            LLM      `yaml:"llm" doc:"Where the models run, and the spending caps."`
+}
+
+// LLM says where the models run and what they may cost.
+type LLM struct {
+	BaseURL         string  `yaml:"base_url" default:"https://openrouter.ai/api/v1" doc:"OpenRouter, Ollama, or any OpenAI-compatible endpoint."`
+	APIKey          Secret  `yaml:"api_key" default:"${OPENROUTER_API_KEY}" doc:"The endpoint's key. A profile that names its own base_url does not inherit it."`
+	MaxCostPerRun   float64 `yaml:"max_cost_per_run" default:"0.10" min:"0" doc:"The most that one run may spend, in US dollars."`
+	MaxCostPerMonth float64 `yaml:"max_cost_per_month" default:"5" min:"0" doc:"The most that all profiles together may spend in a calendar month."`
+}
+
+// An Endpoint is a model for embeddings or speech. Without a model it is unset.
+type Endpoint struct {
+	Model   string `yaml:"model" shorthand:"true" doc:"The model's name."`
+	BaseURL string `yaml:"base_url" doc:"Where it runs. The default is llm.base_url, with its key."`
+	APIKey  Secret `yaml:"api_key" doc:"The key for base_url."`
+}

@@ -1,0 +1,75 @@
+package news
+
+import "time"
+
+// FormatVersion is the version of the digest JSON that this release writes.
+const FormatVersion = 1
+
+// Kind says which message a run made. One run makes at most one.
+type Kind string
+
+// The kinds of message.
+const (
+	KindDigest  Kind = "digest"
+	KindQuiet   Kind = "quiet"   // the sources answered, with nothing new
+	KindFailure Kind = "failure" // the run could not look; Notices says why
+	KindWriting Kind = "writing" // the result of `report write`
+)
+
+// A Digest is the one stored value from which every destination is rendered.
+type Digest struct {
+	Version  int       `json:"version"`
+	ID       string    `json:"id"` // safe as a file name, and unique across profiles
+	Kind     Kind      `json:"kind"`
+	Profile  string    `json:"profile"`
+	Title    string    `json:"title"`
+	Created  time.Time `json:"created"`
+	Timezone string    `json:"timezone"` // IANA name; empty for the machine's zone
+	Language string    `json:"language,omitempty"`
+	Private  bool      `json:"private"`
+
+	Notices  []string   `json:"notices,omitempty"` // what needs the reader's attention, shown first
+	Overview []Sentence `json:"overview,omitempty"`
+	Stories  []Story    `json:"stories"`
+	More     []Story    `json:"more,omitempty"` // "Also worth a look": links, with no summary
+	Receipt  Receipt    `json:"receipt"`
+
+	Seals map[string]string `json:"seals,omitempty"` // checksums for `report verify`
+}
+
+// Zone returns the time zone in which the digest's times are shown.
+func (d *Digest) Zone() *time.Location {
+	if zone, err := time.LoadLocation(d.Timezone); err == nil && d.Timezone != "" {
+		return zone
+	}
+	return time.Local
+}
+
+// A Receipt records what really happened in a run.
+type Receipt struct {
+	Sources   []Outcome `json:"sources"`
+	Ranking   string    `json:"ranking,omitempty"` // "BM25", or "BM25 and meaning (MODEL)"
+	DeadLinks int       `json:"dead_links"`
+	Offline   bool      `json:"offline,omitempty"`
+
+	Model             string  `json:"model"` // the model that answered, or empty
+	Cost              float64 `json:"cost"`  // US dollars
+	Calls             []Call  `json:"calls,omitempty"`
+	SentencesWritten  int     `json:"sentences_written"` // passed the check
+	SentencesReplaced int     `json:"sentences_replaced"`
+
+	// Notes are whole sentences on whatever did not go the usual way, such as
+	// why the digest is made of quotes.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Answered counts the sources that could be read.
+func (r *Receipt) Answered() int {
+	n := 0
+	for _, s := range r.Sources {
+		if s.OK {
+			n++
+		}
+	}
+	return n
+}
