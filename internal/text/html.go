@@ -1,0 +1,77 @@
+package text
+
+import (
+	"math"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// FromHTML returns the words of an HTML fragment as clean text, one paragraph
+// a line.
+func FromHTML(fragment string) string { return OpeningOfHTML(fragment, math.MaxInt) }
+
+// OpeningOfHTML is FromHTML, but stops reading once it has over enough bytes.
+func OpeningOfHTML(fragment string, enough int) string {
+	var (
+		w       writer
+		hidden  atom.Atom // the open element whose content is not text
+		newline byte      = ' '
+	)
+	w.out.Grow(min(len(fragment), enough))
+	tokens := html.NewTokenizer(strings.NewReader(fragment))
+	for w.out.Len() <= enough {
+		switch kind := tokens.Next(); kind {
+		case html.ErrorToken:
+			return w.out.String()
+		case html.TextToken:
+			if hidden == 0 {
+				w.write(string(tokens.Text()), newline)
+			}
+		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
+			name, _ := tokens.TagName()
+			tag := atom.Lookup(name)
+			if kind == html.SelfClosingTagToken || !isHidden(tag) {
+				tokens.NextIsNotRawText() // <script/> and <textarea> must not swallow markup
+			}
+			switch {
+			case hidden != 0:
+				if kind == html.EndTagToken && tag == hidden {
+					hidden = 0
+				}
+			case kind == html.StartTagToken && isHidden(tag):
+				hidden = tag
+			case tag == atom.Pre && kind == html.StartTagToken:
+				w.gap, newline = '\n', '\n'
+			case tag == atom.Pre:
+				w.gap, newline = '\n', ' '
+			case tag == atom.Td || tag == atom.Th:
+				w.separate(' ')
+			case isBlock(tag):
+				w.gap = '\n'
+			}
+		}
+	}
+	return w.out.String()
+}
+
+func isHidden(tag atom.Atom) bool {
+	switch tag {
+	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Iframe, atom.Svg,
+		atom.Title, atom.Video, atom.Audio, atom.Select, atom.Annotation:
+		return true
+	}
+	return false
+}
+
+func isBlock(tag atom.Atom) bool {
+	switch tag {
+	case atom.P, atom.Br, atom.Div, atom.Li, atom.Ul, atom.Ol, atom.Dl, atom.Dt, atom.Dd, atom.Hr,
+		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Blockquote, atom.Table, atom.Tr, atom.Caption,
+		atom.Article, atom.Section, atom.Aside, atom.Header, atom.Footer, atom.Main, atom.Nav, atom.Address,
+		atom.Figure, atom.Figcaption, atom.Details, atom.Summary, atom.Center, atom.Form:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,62 @@
+package text
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// CanonicalURL returns one spelling for the addresses of one page: https, with
+// no www, login, default port, tracking parameters, anchor or final slash. It
+// is for comparing and may not load. Stored keys are made from it, so a change
+// here makes old stories look new.
+func CanonicalURL(raw string) string {
+	raw = strings.TrimSpace(raw)
+	u, err := url.Parse(raw)
+	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
+		return raw
+	}
+	host := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(u.Host), ":80"), ":443")
+	host = strings.TrimPrefix(strings.TrimSuffix(host, "."), "www.")
+	path := strings.TrimRight(strings.TrimSuffix(u.Path, "/index.html"), "/")
+	query := u.RawQuery
+	switch host {
+	case "youtu.be":
+		host, path, query = "youtube.com", "/watch", "v="+strings.TrimPrefix(path, "/")
+	case "youtube.com", "m.youtube.com":
+		if host = "youtube.com"; path == "/watch" {
+			query = "v=" + u.Query().Get("v")
+		}
+	case "old.reddit.com", "new.reddit.com", "np.reddit.com":
+		host = "reddit.com"
+	}
+	canonical := "https://" + host + (&url.URL{Path: path}).EscapedPath()
+	if query != "" {
+		kept := slices.DeleteFunc(strings.Split(query, "&"), isTracking)
+		if slices.Sort(kept); len(kept) > 0 {
+			canonical += "?" + strings.Join(kept, "&")
+		}
+	}
+	// In a single-page site, the fragment is the path.
+	if strings.HasPrefix(u.Fragment, "/") || strings.HasPrefix(u.Fragment, "!") {
+		canonical += "#" + u.EscapedFragment()
+	}
+	return canonical
+}
+
+func isTracking(parameter string) bool {
+	name, value, _ := strings.Cut(strings.ToLower(parameter), "=")
+	switch name {
+	case "", "fbclid", "gclid", "dclid", "gbraid", "wbraid", "msclkid", "yclid", "twclid", "igshid", "igsh", "srsltid",
+		"mc_cid", "mc_eid", "mkt_tok", "_ga", "_gl", "_hsenc", "_hsmi", "ref", "ref_src", "ref_url", "referrer",
+		"cmpid", "cmp", "ncid", "ocid", "smid", "smtyp", "mbid", "xtor", "wt_mc", "wt.mc_id", "guccounter", "sr_share", "ftag":
+		return true
+	case "source", "src", "from", "via", "partner", "emc", "mod", "feed", "rss":
+		// These names can also choose the page.
+		return name == "rss" || strings.Contains(value, "rss") || strings.Contains(value, "feed") ||
+			value == "atom" || value == "twitter" || value == "newsletter"
+	}
+	return slices.ContainsFunc([]string{"utm_", "at_", "mtm_", "pk_", "ns_", "__twitter"}, func(prefix string) bool {
+		return strings.HasPrefix(name, prefix)
+	})
+}
