@@ -1,5 +1,11 @@
 package config
 
+import (
+	"errors"
+	"fmt"
+	"net/url"
+)
+
 // Values of depth and summary.
 const (
 	Brief = "brief"
@@ -27,6 +33,31 @@ type LLM struct {
 	APIKey          Secret  `yaml:"api_key" default:"${OPENROUTER_API_KEY}" doc:"The endpoint's key. A profile that names its own base_url does not inherit it."`
 	MaxCostPerRun   float64 `yaml:"max_cost_per_run" default:"0.10" min:"0" doc:"The most that one run may spend, in US dollars."`
 	MaxCostPerMonth float64 `yaml:"max_cost_per_month" default:"5" min:"0" doc:"The most that all profiles together may spend in a calendar month."`
+
+	Context        int      `yaml:"context" min:"0" doc:"The most tokens that one call may take, prompt and reply. The default is what the endpoint reports."`
+	Timeout        Duration `yaml:"timeout" doc:"How long to wait for one reply. The default is 2m, more for a long reply, and 20m for a model server of your own."`
+	DataCollection string   `yaml:"data_collection" enum:"allow,deny" doc:"Whether OpenRouter may choose providers that collect prompts. The default is deny for a private profile."`
+}
+
+// Validate checks the endpoint's address and the size of the context.
+func (l *LLM) Validate() error {
+	if l.Context != 0 && l.Context < smallestContext {
+		return fmt.Errorf("context must be at least %d tokens, to hold the prompt, one story and the reply", smallestContext)
+	}
+	return checkBaseURL(l.BaseURL)
+}
+
+const smallestContext = 1024
+
+func checkBaseURL(address string) error {
+	if address == "" {
+		return nil
+	}
+	u, err := url.Parse(address)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
+		return errors.New("base_url must start with http:// or https://, such as http://localhost:11434 or https://openrouter.ai/api/v1")
+	}
+	return nil
 }
 
 // An Endpoint is a model for embeddings or speech. Without a model it is unset.
@@ -35,3 +66,6 @@ type Endpoint struct {
 	BaseURL string `yaml:"base_url" doc:"Where it runs. The default is llm.base_url, with its key."`
 	APIKey  Secret `yaml:"api_key" doc:"The key for base_url."`
 }
+
+// Validate checks the endpoint's address.
+func (e *Endpoint) Validate() error { return checkBaseURL(e.BaseURL) }

@@ -1,0 +1,130 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"report/internal/text"
+)
+
+// A failure is a call that went wrong.
+type failure struct {
+	text    string
+	kind    error         // one of the package's errors, or nil
+	passing bool          // another attempt may work
+	wait    time.Duration // from Retry-After
+	billed  bool          // the provider may have done the work
+}
+
+func (f *failure) Error() string { return f.text }
+func (f *failure) Unwrap() error { return f.kind }
+
+var errNoSchemas = errors.New("the endpoint takes no JSON schema")
+
+// unanswered describes a request that got no whole reply.
+func (e *endpoint) unanswered(ctx context.Context, err error) *failure {
+	if ctx.Err() != nil {
+		return &failure{text: e.host + " did not answer in time (see llm.timeout and deadline)", billed: true}
+	}
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err
+	}
+	op, _ := errors.AsType[*net.OpError](err)
+	neverSent := op != nil && (op.Op == "dial" || op.Op == "proxyconnect")
+	return &failure{text: e.host + " could not be reached: " + e.quote(err.Error()), passing: true, billed: !neverSent}
+}
+
+// A serverError is {"code":429,"message":"..."}, or Ollama's plain string.
+type serverError struct {
+	Code     any
+	Message  string
+	Type     string
+	Metadata struct{ Raw string }
+}
+
+func (s *serverError) UnmarshalJSON(data []byte) error {
+	type fields serverError
+	if json.Unmarshal(data, &s.Message) != nil {
+		_ = json.Unmarshal(data, (*fields)(s)) // whatever fits is enough
+	}
+	return nil
+}
+
+// refusal returns the error that a reply reports, by its status or inside a
+// 200, or nil.
+func (e *endpoint) refusal(res *http.Response, body []byte) *failure {
+	var reply struct {
+		Error   *serverError
+		Choices []struct{ Error *serverError }
+	}
+	_ = json.Unmarshal(body, &reply) // audio, and a proxy's error page, are not JSON
+	reported := reply.Error
+	if reported == nil && len(reply.Choices) > 0 {
+		reported = reply.Choices[0].Error
+	}
+	status, started := res.StatusCode, res.StatusCode < http.StatusMultipleChoices
+	if started && reported == nil {
+		return nil
+	}
+	reported = cmp.Or(reported, &serverError{})
+	if started {
+		code, _ := strconv.Atoi(fmt.Sprint(reported.Code))
+		status = cmp.Or(code, http.StatusBadGateway)
+	}
+
+	said := strings.ToLower(fmt.Sprint(reported.Code, reported.Type, reported.Message, reported.Metadata.Raw))
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(said, w) })
+	}
+	f := &failure{billed: started, wait: retryAfter(res.Header.Get("Retry-After"))}
+	var meaning string
+	switch {
+	case status == http.StatusUnauthorized:
+		f.kind, meaning = ErrKey, "refused the key; check "+e.keyName
+	case says("insufficient_quota"), status == http.StatusPaymentRequired && res.Header.Get("Retry-After") == "":
+		meaning = "says that the account is out of credit"
+	case status == http.StatusTooManyRequests, status == http.StatusPaymentRequired:
+		f.passing, meaning = true, "is limiting the rate of requests"
+	case status == http.StatusRequestEntityTooLarge, says("context length", "context_length", "context size", "context window", "too long"):
+		f.kind, meaning = ErrTooLong, "found the prompt too long; set llm.context"
+	case status == http.StatusRequestTimeout, status >= http.StatusInternalServerError && status != http.StatusNotImplemented:
+		f.passing, meaning = true, "had an error"
+	case says("response_format", "json_schema", "structured output"):
+		f.kind, meaning = errNoSchemas, "refused the reply's format"
+	case status == http.StatusNotFound, says("not a valid model"):
+		meaning = "does not offer this model; it may be retired or misspelt, or base_url may be wrong"
+	case status < http.StatusBadRequest:
+		meaning = "redirects elsewhere; put the final address in base_url"
+	default:
+		meaning = "refused the request"
+	}
+	detail := strings.TrimSuffix(fmt.Sprintf("%d: %s", status, e.quote(reported.Message+" "+reported.Metadata.Raw)), ": ")
+	f.text = fmt.Sprintf("%s %s (%s)", e.host, meaning, detail)
+	return f
+}
+
+// quote makes a server's words fit to show. They may echo the key, so they are
+// redacted before a cut could leave half of it.
+func (e *endpoint) quote(said string) string {
+	return text.Shorten(StripLinks(e.secrets.Redact(text.Clean(said))), 160)
+}
+
+func retryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseFloat(header, 64); err == nil {
+		return time.Duration(min(seconds, 1e6) * float64(time.Second))
+	}
+	if at, err := http.ParseTime(header); err == nil {
+		return time.Until(at)
+	}
+	return 0
+}

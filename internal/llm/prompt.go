@@ -1,0 +1,84 @@
+package llm
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// Tokens estimates how many tokens s takes, erring high. Tokenizers give
+// about four letters a token in English, and split digits and signs finely.
+func Tokens(s string) int {
+	tenths := 0
+	for _, b := range []byte(s) {
+		switch {
+		case b >= utf8.RuneSelf:
+			tenths += 5
+		case b == ' ', b >= 'a' && b <= 'z':
+			tenths += 3
+		case b >= 'A' && b <= 'Z':
+			tenths += 5
+		default:
+			tenths += 10
+		}
+	}
+	return (tenths + 9) / 10
+}
+
+// link matches what a mail program would turn into a link: an address with a
+// scheme, a mail address, a host with a path, or a host in a common domain.
+var link = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		rest    = `[^\s<>"“”]*[^\s<>"“”'’.,;:!?)\]]`
+		labels  = `\b(?:[\pL\d][\pL\d-]*\.)+`
+		domains = `com|org|net|io|dev|ai|app|co|edu|gov|info|biz|me|ly|xyz|top|site|online|blog|news|tv|gg|social|eu|us|uk|de|fr|ru|cn|jp|example|test|invalid`
+	)
+	return regexp.MustCompile(`(?i)\b(?:[a-z][a-z\d+]*://|mailto:|www\.)` + rest +
+		`|\b[\w.+-]+@` + labels + `[a-z]{2,}\b` +
+		`|\b(?:\d{1,3}\.){3}\d{1,3}[:/]` + rest +
+		`|` + labels + `(?:[a-z]{2,}(?::\d+)?/` + rest + `|(?:` + domains + `)\b)`)
+})
+
+// productName matches names that only look like links: Node.js/Deno, ASP.NET.
+var productName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\w+\.js(?:/[\w.]+)+|[A-Z]{2,3}\.NET)$`)
+})
+
+// IndexLink returns where the first link in s starts, or -1.
+func IndexLink(s string) int {
+	if mayHoldLink(s) {
+		for _, at := range link().FindAllStringIndex(s, -1) {
+			if !productName().MatchString(s[at[0]:at[1]]) {
+				return at[0]
+			}
+		}
+	}
+	return -1
+}
+
+// StripLinks replaces each link in s with "(link)". No model sees an address.
+func StripLinks(s string) string {
+	if !mayHoldLink(s) {
+		return s
+	}
+	return link().ReplaceAllStringFunc(s, func(found string) string {
+		if productName().MatchString(found) {
+			return found
+		}
+		return "(link)"
+	})
+}
+
+// mayHoldLink spares most sentences the slow search.
+func mayHoldLink(s string) bool {
+	for {
+		i := strings.IndexAny(s, ".:")
+		if i < 0 || i == len(s)-1 {
+			return false
+		}
+		if s = s[i+1:]; s[0] != ' ' && s[0] != '\n' {
+			return true
+		}
+	}
+}
