@@ -105,7 +105,9 @@ func endsHere(before, stop, after string) bool {
 	if len(following) == len(after) {
 		return after == ""
 	}
-	inWord := func(r rune) bool { return r == '.' || r == '\'' || r == '’' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	inWord := func(r rune) bool {
+		return r == '.' || r == '\'' || r == '’' || unicode.IsLetter(r) || unicode.IsDigit(r)
+	}
 	word := strings.TrimLeft(before[len(strings.TrimRightFunc(before, inWord)):], "'")
 	following = strings.TrimLeft(following, `"'“‘([`)
 	nextWord := following

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"report/internal/archive"
+	"report/internal/config"
+)
+
+// Repair sets a damaged database aside and rebuilds, from the stored digests,
+// what was shown and spent. It returns what it did, in sentences.
+func Repair(dirs config.Dirs, now time.Time) ([]string, error) {
+	s, err := Open(dirs)
+	if err == nil {
+		err = errors.Join(s.Check(), s.Close())
+	}
+	if err == nil {
+		return []string{"The state database is sound. Nothing was changed."}, nil
+	} else if !errors.Is(err, ErrDamaged) {
+		return nil, err
+	}
+	aside := Path(dirs) + ".damaged-" + now.Format("20060102-150405")
+	for _, suffix := range []string{"-journal", ""} {
+		if err := os.Rename(Path(dirs)+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	if s, err = open(dirs, true); err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	report := []string{"The damaged database is kept as " + aside + "."}
+	skipped, adopted, err := s.Adopt()
+	return append(append(report, skipped...),
+		fmt.Sprintf("Rebuilt it from %d stored digests. Their stories will not be shown again.", adopted),
+		"All count as delivered: if the last one never arrived, run `report send --again`. A vault's next report covers the last 7 days."), err
+}
+
+// Adopt records each stored digest that the database does not know, as
+// delivered. It says why it skipped any.
+func (s *Store) Adopt() (skipped []string, adopted int, err error) {
+	entries, err := s.Archive.List()
+	if err != nil {
+		return nil, 0, s.explain(err)
+	}
+	err = s.change(func(tx *transaction) error {
+		for _, entry := range entries {
+			var known bool
+			if err := tx.QueryRow("SELECT count(*) FROM digests WHERE id = ?", entry.ID).Scan(&known); err != nil {
+				return err
+			} else if known {
+				continue
+			}
+			d, err := archive.Read(entry.Path)
+			if err != nil {
+				skipped = append(skipped, fmt.Sprintf("Skipped: %v.", err))
+				continue
+			}
+			d.ID, d.Profile = entry.ID, entry.Profile
+			content, _ := os.ReadFile(entry.Path)
+			markdown, _ := os.ReadFile(markdownBeside(entry.Path))
+			insertDigest(tx, d, content, markdown)
+			tx.exec("INSERT INTO spend (profile, at, cost) VALUES (?, ?, ?)", d.Profile, d.Created.Unix(), d.Receipt.Cost)
+			adopted++
+		}
+		return nil
+	})
+	return skipped, adopted, err
+}

@@ -1,0 +1,33 @@
+package store
+
+import "time"
+
+// A Run is one start of the main job, of build or of send.
+type Run struct {
+	ID       int64     `json:"-"`
+	Command  string    `json:"command"`
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished,omitzero"` // zero while it runs, or after a kill
+	Error    string    `json:"error,omitempty"`
+}
+
+// BeginRun records that a run has started.
+func (s *Store) BeginRun(profile, command string, now time.Time) (id int64, err error) {
+	err = s.change(func(tx *transaction) error {
+		id = tx.exec("INSERT INTO runs (profile, command, started) VALUES (?, ?, ?)", profile, command, now.Unix())
+		return nil
+	})
+	return id, err
+}
+
+// EndRun records how a run ended. failure is empty for a good one.
+func (s *Store) EndRun(id int64, now time.Time, failure string) error {
+	return s.exec("UPDATE runs SET finished = ?, error = ? WHERE id = ?", now.Unix(), failure, id)
+}
+
+// Runs returns a profile's last run of each command, newest first.
+func (s *Store) Runs(profile string) ([]Run, error) {
+	return selectAll(s, func(r *Run) []any {
+		return []any{&r.ID, &r.Command, unixTime{&r.Started}, unixTime{&r.Finished}, &r.Error}
+	}, "SELECT max(id), command, started, finished, error FROM runs WHERE profile = ? GROUP BY command ORDER BY 1 DESC", profile)
+}
