@@ -1,0 +1,175 @@
+// Package search finds stories in the stored digests, by their words and, when
+// the local embedding model is at hand, by their meaning. Its index is a cache:
+// each search brings it up to date, and makes it again if it is lost or damaged.
+// Nothing here uses the network.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"report/internal/archive"
+	"report/internal/config"
+	"report/internal/meaning"
+	"report/internal/news"
+	"report/internal/text"
+)
+
+// A Query asks for past stories.
+type Query struct {
+	Words      string    // plain text, in which only "quoted phrases" are special
+	Profiles   []string  // none is all
+	Since      time.Time // of the digest; zero is ever
+	PublicOnly bool      // leave out private digests
+	Limit      int       // the most hits
+	// Settings say whether to search by meaning, and where the local model is.
+	// An endpoint that they name is never used. Nil is words alone.
+	Settings *config.Profile
+	// Progress, if set, is told how many digests have been indexed.
+	Progress func(done, total int)
+}
+
+// A Match says how a story was found.
+type Match string
+
+// Stories with some of the words are returned only if none has them all.
+const (
+	AllWords  Match = "words"
+	SomeWords Match = "some words"
+	Meaning   Match = "meaning"
+)
+
+// A Hit is a story, with the digest that showed it.
+type Hit struct {
+	news.Story
+	Profile string    `json:"profile"`
+	Digest  string    `json:"digest"`
+	Created time.Time `json:"created"` // in the digest's time zone
+	Private bool      `json:"private"`
+	Match   Match     `json:"match"`
+	Excerpt string    `json:"excerpt"` // the passage that matches best
+	// ExcerptWritten is set when the excerpt is a model's words, not a source's.
+	ExcerptWritten bool `json:"excerpt_written"`
+}
+
+// A Result is what a search found.
+type Result struct {
+	Hits    []Hit    // best first, and one for each link
+	Digests int      // how many were searched
+	Notes   []string // what could not be searched, and why
+
+	phrases []phrase
+}
+
+// A place names one story of one digest, counting on through its links.
+type place struct {
+	digest string
+	story  int
+}
+
+// A scored is a story that may be a hit.
+type scored struct {
+	place
+	score float64
+	match Match
+}
+
+// spare stories are asked for, as several digests may have shown the same link.
+const spare = 4
+
+// Find returns the stories that match q. Searches take turns at the index.
+func Find(ctx context.Context, dirs config.Dirs, q Query) (Result, error) {
+	var model embedder
+	if q.Settings != nil && q.Settings.Meaning != config.MeaningOff {
+		local := *q.Settings
+		local.Meaning = config.MeaningLocal
+		if m, err := meaning.Open(ctx, meaning.Options{Profile: &local, CacheDir: dirs.Cache, Offline: true}); err == nil {
+			defer m.Close()
+			model = m
+		}
+	}
+	return find(ctx, dirs, q, model)
+}
+
+func find(ctx context.Context, dirs config.Dirs, q Query, model embedder) (Result, error) {
+	phrases, err := parse(q.Words)
+	if err != nil {
+		return Result{}, err
+	}
+	dir := filepath.Join(dirs.Cache, "search")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return Result{}, err
+	}
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return Result{}, err
+	}
+	defer lock.Close()
+
+	ix, err := refresh(ctx, dir, archive.Archive(dirs.Digests()), q.Progress)
+	if err != nil {
+		return Result{}, err
+	}
+	found, err := ix.byWords(ctx, phrases, &q)
+	if err != nil {
+		return Result{}, err
+	}
+	if model != nil {
+		exact := slices.ContainsFunc(phrases, func(p phrase) bool { return p.quoted })
+		if found, err = ix.withMeaning(ctx, model, &q, found, exact); err != nil {
+			ix.notes = append(ix.notes, "Only words were searched: "+err.Error())
+		}
+	}
+	// Digest ids begin with their time, so of equals the newest comes first.
+	slices.SortStableFunc(found, func(a, b scored) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.digest, a.digest))
+	})
+	result := Result{Notes: ix.notes, phrases: phrases}
+	for _, d := range ix.Digests {
+		if d.Stories > 0 && q.covers(d) {
+			result.Digests++
+		}
+	}
+	result.Hits, err = ix.hits(found, phrases, q.Limit)
+	return result, err
+}
+
+// covers reports whether a digest is among those that q asks about.
+func (q *Query) covers(d indexed) bool {
+	return (len(q.Profiles) == 0 || slices.Contains(q.Profiles, d.Profile)) &&
+		d.Created >= q.Since.Unix() && (!q.PublicOnly || !d.Private)
+}
+
+// hits reads the best stories from their digests.
+func (ix *index) hits(found []scored, phrases []phrase, limit int) ([]Hit, error) {
+	hits := []Hit{}
+	listed := map[string]bool{}
+	for _, f := range found {
+		if len(hits) == limit {
+			break
+		}
+		d, stories, err := ix.read(f.digest)
+		if err != nil {
+			return nil, err
+		}
+		if f.story >= len(stories) {
+			return nil, errors.New("a digest changed during the search: search again")
+		}
+		hit := Hit{Story: stories[f.story], Profile: d.Profile, Digest: d.ID, Created: d.Created.In(d.Zone()), Private: d.Private, Match: f.match}
+		link := cmp.Or(text.CanonicalURL(hit.URL), hit.Title) + "\n" + hit.Title
+		if !listed[link] {
+			listed[link] = true
+			hit.Score, hit.Keys = f.score, nil
+			hit.Excerpt, hit.ExcerptWritten = excerpt(&hit.Story, phrases)
+			hits = append(hits, hit)
+		}
+	}
+	return hits, nil
+}
