@@ -1,0 +1,57 @@
+package vault
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A graph holds the links between the notes that may be shown.
+type graph struct {
+	from   map[*note][]*note
+	linked map[*note]bool // has a link in or out, if only from a private note
+}
+
+// linkGraph resolves each link as Obsidian does: beside the note, from the
+// root, by the end of a path with the shortest first, and last by an alias.
+func (v *vault) linkGraph() graph {
+	all := slices.Concat(v.notes, v.private)
+	byPath, byEnding := make(map[string]*note, len(all)), make(map[string]*note, len(all))
+	for _, n := range all {
+		name := withoutExtension(fold(v.prefix + n.path))
+		if isCanvas(n.path) {
+			name += ".canvas"
+		}
+		byPath[name] = n
+		for more := true; more; _, name, more = strings.Cut(name, "/") {
+			if other := byEnding[name]; other == nil || len(n.path) < len(other.path) {
+				byEnding[name] = n
+			}
+		}
+	}
+	for _, n := range all {
+		for _, alias := range n.Aliases {
+			if byEnding[alias] == nil {
+				byEnding[alias] = n
+			}
+		}
+	}
+
+	g := graph{map[*note][]*note{}, map[*note]bool{}}
+	for _, n := range all {
+		folder := path.Dir(fold(v.prefix + n.path))
+		for _, link := range n.Links {
+			to := byPath[path.Join(folder, link)]
+			if to == nil {
+				to = byEnding[strings.TrimPrefix(link, "/")]
+			}
+			if to == nil || to == n {
+				continue
+			}
+			if g.linked[n], g.linked[to] = true, true; !n.Private && !to.Private {
+				g.from[n] = append(g.from[n], to)
+			}
+		}
+	}
+	return g
+}

@@ -1,0 +1,217 @@
+package vault
+
+import (
+	"bytes"
+	"html"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"report/internal/text"
+)
+
+// A document is what a note's body holds.
+type document struct {
+	prose       string // one paragraph a line; no headings, code, embeds or comments
+	tags, links []string
+	empty       bool // it holds nothing but a heading
+}
+
+// A mark is a piece of Obsidian's own syntax. Goldmark offers only text
+// outside code to the parser of marks, which keeps tags and links out of it.
+type mark struct {
+	ast.BaseInline
+	shown, tag, link string
+	comment          bool // %%, which opens or closes one
+}
+
+var markKind = ast.NewNodeKind("Mark")
+
+func (*mark) Kind() ast.NodeKind { return markKind }
+func (*mark) Dump([]byte, int)   {}
+
+type markParser struct{}
+
+func (markParser) Trigger() []byte { return []byte("#[!%=") }
+
+// longestLink bounds the search for the end of a wikilink.
+const longestLink = 1000
+
+func (markParser) Parse(_ ast.Node, reader source.Reader, _ parser.Context) ast.Node {
+	line, segment := reader.PeekLine()
+	before := reader.PrecendingCharacter()
+	m, length := &mark{}, 2
+	switch pair := string(line[:min(2, len(line))]); {
+	case pair == "%%":
+		if m.comment = true; before != '\n' && !bytes.Contains(reader.Source()[segment.Start+2:], []byte("%%")) {
+			m.shown = pair // the last one opens nothing, as in "100%%"
+		}
+	case pair == "==":
+		if unicode.IsSpace(before) == (len(line) == 2 || util.IsSpace(line[2])) {
+			return nil // "a == b" is no highlight
+		}
+	case line[0] == '#' && (unicode.IsSpace(before) || strings.ContainsRune("*_~=>|,，、。", before)):
+		length = len(line) - len(bytes.TrimLeftFunc(line[1:], inTag))
+		m.tag, m.shown = string(line[1:length]), string(line[:length])
+	case pair == "[[" || bytes.HasPrefix(line, []byte("![[")):
+		inside, _, closed := bytes.Cut(line[:min(len(line), longestLink)], []byte("]]"))
+		link := strings.TrimPrefix(string(inside), "!")[2:]
+		if !closed || strings.Contains(link, "[") {
+			return nil
+		}
+		if m.link, length = linkTarget(link), len(inside)+2; pair == "[[" {
+			m.shown = linkLabel(link)
+		}
+	default:
+		return nil
+	}
+	reader.Advance(length)
+	return m
+}
+
+// linkTarget returns the folded note of "Note.md#Heading|label".
+func linkTarget(link string) string {
+	if end := strings.IndexAny(link, `#|\`); end >= 0 { // a table writes \|
+		link = link[:end]
+	}
+	return strings.TrimSuffix(fold(strings.TrimSpace(link)), ".md")
+}
+
+func linkLabel(link string) string {
+	if _, label, ok := strings.Cut(link, "|"); ok {
+		return label
+	}
+	link, _, _ = strings.Cut(link, "#^")
+	return strings.ReplaceAll(strings.TrimPrefix(link, "#"), "#", " > ")
+}
+
+var markdown = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(markParser{}, 150))...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	)
+})
+
+func readMarkdown(body string) document {
+	src := []byte(body)
+	root := markdown().Parse(source.NewReader(src))
+	first := root.FirstChild()
+	doc := document{empty: first == nil || first.Kind() == ast.KindHeading && first.NextSibling() == nil}
+	var words strings.Builder
+	inComment, inHeading := false, false
+	say := func(s string) {
+		if !inComment && !inHeading {
+			words.WriteString(s)
+		}
+	}
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if node.Type() == ast.TypeBlock {
+			inHeading = entering && node.Kind() == ast.KindHeading
+			words.WriteString("\n\n")
+		}
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch node := node.(type) {
+		case *mark:
+			if node.comment && (inComment || node.shown == "") {
+				inComment = !inComment
+				break
+			}
+			say(node.shown)
+			if node.link != "" {
+				doc.links = append(doc.links, node.link)
+			} else if node.tag != "" && !inComment {
+				doc.tags = append(doc.tags, node.tag)
+			}
+		case *ast.Text:
+			if value := node.Value(src); node.IsRaw() {
+				say(string(value))
+			} else {
+				say(html.UnescapeString(string(util.UnescapePunctuations(value))))
+			}
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				say("\n")
+			}
+		case *ast.AutoLink:
+			say(string(node.Label(src)))
+		case *ast.Link:
+			if to, err := url.Parse(string(node.Destination)); err == nil && to.Scheme == "" && to.Path != "" {
+				doc.links = append(doc.links, linkTarget(to.Path))
+			}
+		case *ast.RawHTML:
+			if bytes.HasPrefix(node.Segments.Value(src), []byte("<br")) {
+				say(" ")
+			}
+		case *ast.HTMLBlock:
+			inside := string(node.Lines().Value(src))
+			if strings.Contains(inside, "%%") { // a comment may start or end in it
+				inComment = inComment != (strings.Count(inside, "%%")%2 == 1)
+			} else {
+				say(text.FromHTML(inside))
+			}
+		case *ast.Image:
+			return ast.WalkSkipChildren, nil
+		}
+		return ast.WalkContinue, nil
+	})
+	doc.prose = paragraphs(words.String())
+	return doc
+}
+
+// trimmings are a callout's type, footnote marks and block ids.
+var trimmings = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\[![\w-]+\][+-]? ?|\[\^[^\] ]+\]:?| \^[\w-]+$`)
+})
+
+// wrapWidth is the shortest line that an editor may have wrapped.
+const wrapWidth = 50
+
+// paragraphs tidies lines of text. Obsidian shows each line as its own, but a
+// long one that stops in mid-sentence was wrapped, and is joined to the next.
+func paragraphs(words string) string {
+	var out strings.Builder
+	wrapped := false
+	for line := range strings.Lines(words) {
+		line = text.Clean(line)
+		if strings.HasPrefix(line, "[!") || strings.Contains(line, "^") {
+			line = strings.TrimSpace(trimmings().ReplaceAllString(line, ""))
+		}
+		row := strings.HasPrefix(line, "|")
+		if row {
+			line = strings.Trim(line, "| ")
+		}
+		if !hasWords(line) {
+			wrapped = false
+			continue
+		}
+		if wrapped && !row {
+			out.WriteByte(' ')
+		} else if out.Len() > 0 {
+			out.WriteByte('\n')
+		}
+		out.WriteString(line)
+		last, _ := utf8.DecodeLastRuneInString(line)
+		wrapped = !row && len(line) >= wrapWidth && len(line) <= 2*wrapWidth+20 && !strings.ContainsRune(".!?:。！？", last)
+	}
+	return out.String()
+}
+
+// hasWords reports whether a line holds more than tags and punctuation.
+func hasWords(line string) bool {
+	for word := range strings.FieldsSeq(line) {
+		if word[0] != '#' && strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			return true
+		}
+	}
+	return false
+}

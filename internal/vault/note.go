@@ -1,0 +1,103 @@
+package vault
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+
+	"report/internal/text"
+)
+
+// facts are what a note's content says, whatever its name. They hold none of
+// its prose. They are cached: raise cacheVersion when their meaning changes.
+type facts struct {
+	Private, Generated, Empty bool
+
+	Tags, Aliases, Links []string // folded
+	Passages             []uint32 // a hash of each sentence
+
+	Clip               bool
+	Title, Source      string
+	Clipped, Published time.Time
+	Sketch             []uint32 // see sketchOf
+}
+
+func parse(content string) *facts {
+	props, body := splitNote(content)
+	if strings.EqualFold(props.first("generator"), "report") {
+		return &facts{Generated: true}
+	}
+	doc := readMarkdown(body)
+	f := &facts{Private: props.private(), Empty: doc.empty, Links: append(doc.links, props.links()...)}
+	for _, sentence := range text.Sentences(doc.prose) {
+		f.Passages = append(f.Passages, passageHash(sentence))
+	}
+	for _, alias := range props.list("aliases", "alias") {
+		f.Aliases = append(f.Aliases, fold(alias))
+	}
+	f.Tags = tagsOf(append(props.list("tags", "tag"), doc.tags...))
+	slices.Sort(f.Links)
+	f.Links = slices.Compact(f.Links)
+
+	if source, err := url.Parse(cmp.Or(props.first("source"), props.first("url"))); err == nil &&
+		(source.Scheme == "http" || source.Scheme == "https") && source.Host != "" {
+		source.User = nil
+		f.Source = source.String()
+	}
+	if f.Clip = f.Source != "" || slices.Contains(f.Tags, clipTag); f.Clip {
+		f.Title = text.Shorten(text.Clean(props.first("title")), 200)
+		f.Clipped, f.Published = props.date("created"), props.date("published")
+		f.Sketch = sketchOf(doc.prose)
+	}
+	return f
+}
+
+// parseCanvas returns the notes that a canvas shows, as its links.
+func parseCanvas(content string) *facts {
+	var canvas struct{ Nodes []struct{ File, Text string } }
+	_ = json.Unmarshal([]byte(content), &canvas) // a damaged canvas links nothing
+	f := &facts{Private: true}
+	for _, card := range canvas.Nodes {
+		f.Links = append(append(f.Links, linkTarget(card.File)), readMarkdown(card.Text).links...)
+	}
+	return f
+}
+
+// proseOf returns a note's words without markup, one paragraph a line.
+func proseOf(content string) string {
+	_, body := splitNote(content)
+	return readMarkdown(body).prose
+}
+
+// passageHash is stored in the memory. If it changes, the next report shows
+// the whole of each edited note as added.
+func passageHash(sentence string) uint32 { return uint32(xxhash.Sum64String(sentence)) }
+
+// tagsOf returns the tags in values such as "#Go, dev/tools", each once.
+func tagsOf(values []string) []string {
+	var tags []string
+	for _, value := range values {
+		for tag := range strings.FieldsFuncSeq(fold(value), func(r rune) bool { return !inTag(r) }) {
+			if tag = strings.Trim(tag, "/"); strings.TrimLeft(tag, "0123456789") != "" {
+				tags = append(tags, tag)
+			}
+		}
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags)
+}
+
+func inTag(r rune) bool {
+	return unicode.In(r, unicode.L, unicode.N, unicode.M, unicode.So) || strings.ContainsRune("_-/\u200d", r)
+}
+
+// hasTag counts a nested tag, such as dev/go, as its parents too.
+func (f *facts) hasTag(tag string) bool {
+	return slices.ContainsFunc(f.Tags, func(own string) bool { return own == tag || strings.HasPrefix(own, tag+"/") })
+}

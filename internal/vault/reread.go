@@ -1,0 +1,130 @@
+package vault
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"report/internal/news"
+)
+
+const (
+	mostToReread = 5
+	// mostCompared is how many of the week's notes each older one is compared with by meaning.
+	mostCompared = 30
+)
+
+// A tie is one way in which an older note bears on a note of this week.
+type tie struct {
+	strength float64
+	words    string // the reason, up to the name of this week's note
+	work     *note
+}
+
+// reread makes the third part: the older notes most tied to this week's work.
+// A link is the strongest tie, then a rare tag or a close meaning.
+func (r *reporter) reread(ctx context.Context, changes []change, links graph) []news.Story {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return !c.isWork() })
+	slices.SortStableFunc(changes, func(a, b change) int { return b.note.touched.Compare(a.note.touched) })
+	isWork, linkedFrom, taggedIn := map[*note]bool{}, map[*note]*note{}, map[string]*note{}
+	var compared []*note
+	for _, c := range changes {
+		isWork[c.note] = true
+		for _, to := range links.from[c.note] {
+			linkedFrom[to] = cmp.Or(linkedFrom[to], c.note)
+		}
+		for _, tag := range c.note.Tags {
+			taggedIn[tag] = cmp.Or(taggedIn[tag], c.note)
+		}
+		if _, ok := r.vectors[c.note.hash]; ok && len(compared) < mostCompared {
+			compared = append(compared, c.note)
+		}
+	}
+	rarity := r.tagRarity()
+
+	type candidate struct {
+		*note
+		ties  []tie
+		score float64
+	}
+	candidates := make([]candidate, len(r.notes))
+	// The caller sees if the context has ended.
+	_ = inParallel(ctx, len(r.notes), func(i int) {
+		n := r.notes[i]
+		if n.Empty || isWork[n] || r.Now.Sub(n.touched) < week || !r.rested(n) || r.copies[n] != nil {
+			return
+		}
+		var byLink, byTag, byMeaning tie
+		if work := linkedFrom[n]; work != nil {
+			byLink = tie{3, "linked from", work}
+		} else if at := slices.IndexFunc(links.from[n], func(to *note) bool { return isWork[to] }); at >= 0 {
+			byLink = tie{2, "links to", links.from[n][at]}
+		}
+		for _, tag := range n.Tags {
+			if work := taggedIn[tag]; work != nil && 2*rarity[tag] > byTag.strength {
+				byTag = tie{2 * rarity[tag], "shares #" + tag + " with", work}
+			}
+		}
+		for _, work := range compared {
+			if cosine := r.similarity(n, work); cosine >= related && 2.5*cosine > byMeaning.strength {
+				byMeaning = tie{2.5 * cosine, "close in meaning to", work}
+			}
+		}
+		candidates[i] = candidate{n, []tie{byLink, byTag, byMeaning}, byLink.strength + byTag.strength + byMeaning.strength}
+	})
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.score == 0 })
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(r.records[a.note].Suggested, r.records[b.note].Suggested), cmp.Compare(b.score, a.score), a.touched.Compare(b.touched))
+	})
+
+	for _, c := range candidates {
+		r.relevant[c.note] = true
+	}
+	var stories []news.Story
+	for _, c := range keep(r, PartReread, candidates, min(mostToReread, r.Profile.Stories)) {
+		stories = append(stories, r.suggest(PartReread, c.note, reasonOf(c.ties)))
+	}
+	return stories
+}
+
+// reasonOf gives, for example, "Links to “Plan”; shares #go with it".
+func reasonOf(ties []tie) string {
+	ties = slices.DeleteFunc(ties, func(t tie) bool { return t.work == nil })
+	reasons := make([]string, len(ties))
+	for i, t := range ties {
+		if reasons[i] = t.words + " " + quoted(t.work); i > 0 && ties[i-1].work == t.work {
+			reasons[i] = t.words + " it"
+		}
+	}
+	reason := strings.Join(reasons, "; ")
+	return strings.ToUpper(reason[:1]) + reason[1:]
+}
+
+// tagRarity is near 1 for a tag that two notes share, and 0 for one that says
+// nothing, because over a third of the vault has it, or every clip.
+func (r *reporter) tagRarity() map[string]float64 {
+	rarity := map[string]float64{}
+	for _, n := range r.notes {
+		for _, tag := range n.Tags {
+			rarity[tag]++
+		}
+	}
+	for tag, notes := range rarity {
+		if rarity[tag] = 1 / math.Log2(1+notes); tag == clipTag || notes > max(20, float64(len(r.notes))/3) {
+			rarity[tag] = 0
+		}
+	}
+	return rarity
+}
+
+func (r *reporter) rested(n *note) bool {
+	return r.Now.Sub(time.Unix(r.records[n].Suggested, 0)) >= rest
+}
+
+func (r *reporter) suggest(part string, n *note, why string) news.Story {
+	r.records[n].Suggested = r.Now.Unix()
+	return r.story(part, n, why)
+}

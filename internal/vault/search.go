@@ -1,0 +1,169 @@
+package vault
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"report/internal/text"
+)
+
+// A Query asks for the notes that have all of its tags and words. A word may be
+// in a note's name, aliases, tags or body, in any inflection.
+type Query struct {
+	Root     string
+	Ignore   []string
+	Tags     []string
+	Words    string
+	CacheDir string
+
+	AnyWord bool // one of the words is enough; with tags, none is needed
+	Full    int  // if set, only so many hits are returned, with their Text
+}
+
+// A Hit is a note that was found.
+type Hit struct {
+	Title, Path, URL, Excerpt string
+	Tags                      []string
+	Modified                  time.Time
+	Text                      string // its prose, one paragraph a line
+}
+
+const (
+	excerptLength = 200
+	// nameWeight is how many uses in the body a word in the name or tags is worth.
+	nameWeight = 3
+)
+
+// Search returns each matching note once, best first by BM25, then newest first.
+func Search(ctx context.Context, q Query) ([]Hit, error) {
+	tags, wanted := tagsOf(q.Tags), newMatcher(q.Words)
+	if len(q.Tags) > 0 && len(tags) == 0 {
+		return nil, errors.New("that is not a tag: a tag has letters, and may have digits, _, - and /")
+	}
+	if len(tags)+len(wanted.terms) == 0 {
+		return nil, errors.New("there is nothing to search for: give words or a tag")
+	}
+	v, err := open(ctx, q.Root, q.Ignore, q.CacheDir)
+	if err != nil {
+		return nil, err
+	}
+
+	type match struct {
+		*note
+		uses    []int
+		length  int
+		excerpt string
+		score   float64
+	}
+	matches := make([]match, len(v.notes))
+	err = inParallel(ctx, len(v.notes), func(i int) {
+		n := v.notes[i]
+		if slices.ContainsFunc(tags, func(tag string) bool { return !n.hasTag(tag) }) {
+			return
+		}
+		_, body := splitNote(n.content())
+		m := match{note: n, uses: make([]int, len(wanted.terms)), length: len(body)}
+		wanted.count(strings.Join(slices.Concat([]string{nameOf(n.path), n.Title}, n.Aliases, n.Tags), "\n"), nameWeight, m.uses)
+		wanted.count(body, 1, m.uses)
+		if !slices.Contains(m.uses, 0) || q.AnyWord && (len(tags) > 0 || slices.Max(m.uses) > 0) {
+			if matches[i] = m; q.Full == 0 {
+				matches[i].excerpt = wanted.excerpt(body)
+			}
+		}
+	})
+	matches = slices.DeleteFunc(matches, func(m match) bool { return m.note == nil })
+
+	holders, total := make([]float64, len(wanted.terms)), 1.0
+	for _, m := range matches {
+		total += float64(m.length)
+		for t, uses := range m.uses {
+			holders[t] += float64(min(uses, 1))
+		}
+	}
+	for i, m := range matches {
+		damping := 1.2 * (0.25 + 0.75*float64(m.length*len(matches))/total)
+		for t, uses := range m.uses {
+			matches[i].score += math.Log(1+float64(len(v.notes))/(holders[t]+0.5)) * float64(uses) / (float64(uses) + damping)
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(b.score, a.score), b.touched.Compare(a.touched)) })
+
+	hits := make([]Hit, min(len(matches), cmp.Or(q.Full, len(matches))))
+	for i, m := range matches[:len(hits)] {
+		hits[i] = Hit{Title: m.title(), Path: text.Clean(m.path), URL: v.url(m.note), Excerpt: m.excerpt, Tags: m.Tags, Modified: m.touched}
+		if q.Full > 0 {
+			hits[i].Text = proseOf(m.content())
+		}
+	}
+	return hits, err
+}
+
+// A matcher finds a query's terms in text. It is safe for concurrent use.
+type matcher struct {
+	terms []string
+	// Literal is set when every word is a stop word. They then count as written.
+	literal bool
+	seen    sync.Pool // of maps from a word to its place in terms, since stemming is slow
+}
+
+func newMatcher(words string) *matcher {
+	m := &matcher{terms: text.Terms(words), seen: sync.Pool{New: func() any { return map[string]int{} }}}
+	if m.literal = len(m.terms) == 0; m.literal {
+		for _, word := range text.Words(words) {
+			m.terms = append(m.terms, fold(word))
+		}
+	}
+	slices.Sort(m.terms)
+	m.terms = slices.Compact(m.terms)
+	return m
+}
+
+// count adds weight to uses for each use of a term in s, and returns where the first is, or -1.
+func (m *matcher) count(s string, weight int, uses []int) (first int) {
+	if first = -1; len(m.terms) == 0 {
+		return first
+	}
+	seen := m.seen.Get().(map[string]int)
+	defer m.seen.Put(seen)
+	for at, word := range text.Words(s) {
+		place, known := seen[word]
+		if !known {
+			term := text.Term(word)
+			if m.literal {
+				term = fold(word)
+			}
+			place = slices.Index(m.terms, term)
+			seen[strings.Clone(word)] = place
+		}
+		if place >= 0 {
+			if uses[place] += weight; first < 0 {
+				first = at
+			}
+		}
+	}
+	return first
+}
+
+// excerpt returns the sentence with the most terms, or else the first.
+func (m *matcher) excerpt(body string) string {
+	best, most := "", -1
+	for _, sentence := range text.Sentences(readMarkdown(body).prose) {
+		uses := make([]int, len(m.terms))
+		first := m.count(sentence, 1, uses)
+		if found := len(slices.DeleteFunc(uses, func(n int) bool { return n == 0 })); found > most {
+			if best, most = sentence, found; first > excerptLength/2 {
+				best = "…" + sentence[strings.LastIndexByte(sentence[:first-excerptLength/4], ' ')+1:]
+			}
+		}
+		if most == len(m.terms) {
+			break
+		}
+	}
+	return text.Shorten(best, excerptLength)
+}

@@ -1,0 +1,262 @@
+// Package vault reads an Obsidian vault, and never writes to it. Report
+// establishes what happened there since the last report, and Search finds
+// notes. Neither returns anything of a note that is private or ignored.
+package vault
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/unicode/norm"
+
+	"report/internal/files"
+	"report/internal/text"
+)
+
+// maxNoteBytes is several long books. A larger file is data, not a note.
+const maxNoteBytes = 16 << 20
+
+// A vault is what one pass over the folder found.
+type vault struct {
+	root string
+	// Root may be a folder inside the vault that Obsidian knows. Name is that
+	// vault's name, and prefix the way from it to root.
+	name, prefix string
+	rules        rules
+
+	notes   []*note // those that may be shown, in the order of their paths
+	private []*note // and canvases: they are never shown, but their links count
+	// Unread holds the files and folders that are there but were not read,
+	// with the reason, or nil for a symbolic link. They are not deleted.
+	unread map[string]error
+}
+
+// A note is one Markdown file.
+type note struct {
+	*facts
+	path    string // from the root, with slashes, composed (NFC)
+	file    string // as the system spells it
+	hash    uint64
+	touched time.Time // the file's time, until a record knows better
+}
+
+// open reads every note. Files are compared by content, never by their times,
+// which sync tools both change and preserve; the cache saves only the parsing.
+func open(ctx context.Context, root string, ignore []string, cacheDir string) (*vault, error) {
+	v := &vault{unread: map[string]error{}}
+	var err error
+	if v.root, err = filepath.Abs(root); err == nil {
+		v.root, err = filepath.EvalSymlinks(v.root)
+	}
+	if err == nil {
+		_, err = os.ReadDir(v.root)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the vault %s cannot be read (%w): check that it is a folder, and that its drive is mounted", root, cause(err))
+	}
+	home := enclosing(v.root, ".obsidian")
+	if home == "" {
+		home = v.root
+	}
+	v.name = filepath.Base(home)
+	v.prefix = strings.TrimPrefix(filepath.ToSlash(v.root[len(home):])+"/", "/")
+	if v.rules, err = rulesOf(home, v.prefix, ignore, root, v.root); err != nil {
+		return nil, err
+	}
+
+	found := v.walk(v.rules.exclude)
+	cache := openCache[*facts](cacheDir, v.root, "notes")
+	problems := make([]error, len(found))
+	err = inParallel(ctx, len(found), func(i int) { problems[i] = found[i].load(cache.old) })
+	for i, n := range found {
+		switch {
+		case problems[i] != nil:
+			v.unread[n.path] = problems[i]
+		case n.facts == nil || n.Generated:
+		case n.Private:
+			v.private = append(v.private, n)
+		default:
+			v.notes = append(v.notes, n)
+			cache.kept[n.hash] = n.facts
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(v.notes)+len(v.private) == 0 {
+		return nil, fmt.Errorf("the vault %s holds no note that can be read: check the path and the ignore patterns, and that its drive is mounted", root)
+	}
+	cache.save()
+	return v, nil
+}
+
+// walk lists the notes and canvases, leaving out what skip says.
+func (v *vault) walk(skip func(path string) bool) []*note {
+	var found []*note
+	// The function keeps its errors in v.unread and returns none.
+	_ = filepath.WalkDir(v.root, func(file string, entry fs.DirEntry, err error) error {
+		name := norm.NFC.String(filepath.ToSlash(strings.TrimPrefix(file[len(v.root):], string(filepath.Separator))))
+		if evicted, ok := strings.CutSuffix(path.Base(name), ".md.icloud"); ok {
+			name, err = path.Join(path.Dir(name), strings.TrimPrefix(evicted, ".")+".md"), errors.New("not downloaded from iCloud")
+		}
+		switch {
+		case name == "":
+		case entry.Type().IsRegular() && !isNote(name) && !isCanvas(name):
+		case skip(name):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case err != nil || entry.Type()&fs.ModeSymlink != 0:
+			v.unread[name] = err
+		case entry.Type().IsRegular():
+			found = append(found, &note{path: name, file: file})
+		}
+		return nil
+	})
+	return found
+}
+
+func isNote(name string) bool   { return strings.EqualFold(path.Ext(name), ".md") }
+func isCanvas(name string) bool { return strings.EqualFold(path.Ext(name), ".canvas") }
+
+// load reads the note, and parses it unless its content is known.
+func (n *note) load(known map[uint64]*facts) error {
+	content, modified, err := readNote(n.file)
+	if err != nil {
+		return err
+	}
+	n.hash, n.touched = xxhash.Sum64String(content), modified
+	if isCanvas(n.path) {
+		n.facts = parseCanvas(content)
+	} else if n.facts = known[n.hash]; n.facts == nil {
+		n.facts = parse(content)
+	}
+	return nil
+}
+
+// content reads the note again. If it has changed meanwhile it may now be
+// private, so nothing is returned.
+func (n *note) content() string {
+	content, _, err := readNote(n.file)
+	if err != nil || xxhash.Sum64String(content) != n.hash {
+		return ""
+	}
+	return content
+}
+
+func readNote(file string) (content string, modified time.Time, err error) {
+	info, err := os.Lstat(file)
+	if err != nil {
+		return "", modified, err
+	}
+	if info.Size() > maxNoteBytes {
+		return "", modified, fmt.Errorf("larger than %d MB", maxNoteBytes>>20)
+	}
+	content, err = files.ReadText(file)
+	if strings.Contains(content, "\x00") {
+		err = errors.New("not text")
+	}
+	return tidy(content), info.ModTime(), err
+}
+
+// tidy removes the differences that editors and sync tools make unasked.
+func tidy(content string) string {
+	content = strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\r", "\n")
+	return norm.NFC.String(strings.TrimSpace(strings.TrimPrefix(content, "\ufeff")))
+}
+
+// isUnread reports whether the path, or a folder above it, was not read.
+func (v *vault) isUnread(name string) bool {
+	return anyLevel(name, func(level string) bool { _, unread := v.unread[level]; return unread })
+}
+
+// unreadNotes says what could not be read. It names no file, since nobody
+// knows whether that file is private.
+func (v *vault) unreadNotes() []string {
+	causes := map[string]int{}
+	for _, err := range v.unread {
+		if err != nil {
+			causes[cause(err).Error()]++
+		}
+	}
+	var notes []string
+	for why, n := range causes {
+		notes = append(notes, fmt.Sprintf("%s of the vault could not be read: %s.", count(n, "file or folder", "files or folders"), why))
+	}
+	slices.Sort(notes)
+	return notes
+}
+
+// url opens the note in Obsidian, which does not read + as a space.
+func (v *vault) url(n *note) string {
+	query := "vault=" + url.QueryEscape(v.name) + "&file=" + url.QueryEscape(v.prefix+withoutExtension(n.path))
+	return "obsidian://open?" + strings.ReplaceAll(query, "+", "%20")
+}
+
+func (n *note) title() string {
+	if n.Title != "" {
+		return n.Title
+	}
+	return nameOf(n.path)
+}
+
+func nameOf(file string) string           { return text.Clean(withoutExtension(path.Base(file))) }
+func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+
+// anyLevel reports whether test holds for the path or a folder above it.
+func anyLevel(name string, test func(string) bool) bool {
+	for ; name != "." && name != "/"; name = path.Dir(name) {
+		if test(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// enclosing returns the nearest folder, from dir upwards, that holds marker.
+func enclosing(dir, marker string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, marker)); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// cause returns an error without the path that it names.
+func cause(err error) error {
+	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
+		return inPath.Err
+	}
+	return err
+}
+
+// inParallel calls do for 0 to n-1, unless the context ends first.
+func inParallel(ctx context.Context, n int, do func(i int)) error {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
+		})
+	}
+	workers.Wait()
+	return ctx.Err()
+}
