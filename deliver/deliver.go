@@ -1,0 +1,133 @@
+// Package deliver shows a digest and sends it. A digest is first laid out as a
+// page of plain blocks (layout.go); each format and each destination is one
+// file that renders those blocks, and none of them words anything itself.
+package deliver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"report/internal/archive"
+	"report/internal/config"
+	"report/internal/llm"
+	"report/internal/news"
+)
+
+// Any other error from Send means that the delivery is unfinished, and that
+// calling Send again with the saved checkpoint is safe.
+var (
+	// ErrPartial marks a digest that was delivered, but not to everyone or
+	// without its recording. Report it, and do not retry.
+	ErrPartial = errors.New("delivered in part")
+	// ErrUncertain marks a write that may have landed. Retry with Attempt.Uncertain.
+	ErrUncertain = errors.New("it may have arrived")
+)
+
+// A Job is what a delivery may use.
+type Job struct {
+	Profile  *config.Profile
+	HTTP     *http.Client
+	Client   *llm.Client // for a speech endpoint; may be nil
+	Archive  archive.Archive
+	CacheDir string                                  // keeps a recording for retries
+	Feedback func(s *news.Story) (more, less string) // mailto links; may be nil
+	Attempt  Attempt
+}
+
+// An Attempt is what is known of earlier tries at the same delivery.
+type Attempt struct {
+	Uncertain  bool   // one of them may have landed
+	Resend     int    // counts deliberate resends
+	Checkpoint string // what was last passed to Save
+	Save       func(checkpoint string) error
+}
+
+// A destination checks its settings offline, and sends a digest.
+type destination struct {
+	problems func(*config.Profile) []string
+	send     func(context.Context, Job, *news.Digest) error
+}
+
+var destinations = map[string]destination{
+	"email": {emailProblems, sendEmail},
+}
+
+// Render returns the digest as "text", "markdown" or "html".
+func Render(d *news.Digest, format string) string {
+	switch p := layOut(d, nil); format {
+	case "markdown":
+		return markdownPage(p)
+	case "html":
+		return htmlPage(p)
+	default:
+		return plainText{}.page(p)
+	}
+}
+
+// Destinations returns the deliveries to make for a profile, each once. Audio
+// is not one of them: it travels with the mail and the Telegram messages.
+func Destinations(p *config.Profile) []string {
+	var names []string
+	for _, name := range p.Deliver {
+		if name != audio && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Problems lists what is missing or wrong in the settings of the profile's
+// destinations. It uses no network and asks for no secret.
+func Problems(p *config.Profile) []string {
+	var problems []string
+	for _, name := range Destinations(p) {
+		if to, known := destinations[name]; known {
+			problems = append(problems, to.problems(p)...)
+		}
+	}
+	return problems
+}
+
+// Send delivers the digest to one of the profile's Destinations. It waits out
+// short failures itself. Its errors name the remedy and hold no secret.
+func Send(ctx context.Context, job Job, destination string, d *news.Digest) error {
+	to, known := destinations[destination]
+	if !known {
+		return fmt.Errorf("%q is not a destination", destination)
+	}
+	return redacted(job.Profile, to.send(ctx, job, d))
+}
+
+// resume reads the checkpoint, if there is one, into progress.
+func (a Attempt) resume(progress any) error {
+	if a.Checkpoint == "" {
+		return nil
+	}
+	if err := json.Unmarshal([]byte(a.Checkpoint), progress); err != nil {
+		return fmt.Errorf("the record of the last try is damaged (%w): run `report send --again`", err)
+	}
+	return nil
+}
+
+func (a Attempt) save(progress any) error {
+	if a.Save == nil {
+		return nil
+	}
+	checkpoint, err := json.Marshal(progress)
+	if err == nil {
+		err = a.Save(string(checkpoint))
+	}
+	return err
+}
+
+// required returns the problem with a setting that must be given.
+func required[T ~string](value T, setting, remedy string) []string {
+	if value != "" {
+		return nil
+	}
+	return []string{setting + " is not set: " + remedy}
+}

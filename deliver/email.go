@@ -1,0 +1,185 @@
+package deliver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	netmail "net/mail"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
+
+	"report/internal/config"
+	"report/internal/news"
+)
+
+// A letter is a mail without its addresses. The same letter always makes the
+// same mail, so that a mail program can fold a repeat into the first copy.
+type letter struct {
+	id, list    string // for Message-ID and List-Id
+	date        time.Time
+	subject     string
+	text, html  string
+	attachments []Attachment
+}
+
+// An Attachment is a file that travels with a mail.
+type Attachment struct {
+	Name string
+	Data []byte
+}
+
+// mailProgress is the checkpoint of a mail.
+type mailProgress struct {
+	Accepted []string          `json:"accepted,omitempty"`
+	Refused  map[string]string `json:"refused,omitempty"`  // for good, with the reason
+	NoAudio  string            `json:"no_audio,omitempty"` // why the mail goes without its recording
+}
+
+func sendEmail(ctx context.Context, job Job, d *news.Digest) error {
+	var progress mailProgress
+	if err := job.Attempt.resume(&progress); err != nil {
+		return err
+	}
+	p := layOut(d, nil)
+	l := letter{
+		id:   fmt.Sprintf("%s.%x.%d", d.Created.UTC().Format("20060102150405"), uint64(news.KeyOf(d.ID, d.Created.UTC().String(), p.subject)), job.Attempt.Resend),
+		list: d.Profile, date: d.Created.In(d.Zone()), subject: p.subject, text: plainText{}.page(p),
+	}
+	var shortened bool
+	if l.html, shortened = mailHTML(layOut(d, job.Feedback)); shortened {
+		l.attachments = append(l.attachments, Attachment{d.ID + ".html", []byte(htmlPage(p))})
+	}
+
+	return post(ctx, job, l, &progress)
+}
+
+// post sends the letter to each recipient who has not had it.
+func post(ctx context.Context, job Job, l letter, progress *mailProgress) error {
+	err := retry(ctx, func(bool) error {
+		return withSMTP(ctx, job.Profile, func(session *smtp.Client) error {
+			return transfer(session, job, l, progress)
+		})
+	})
+	lacks := slices.Sorted(maps.Values(progress.Refused))
+	if progress.NoAudio != "" {
+		lacks = append(lacks, progress.NoAudio)
+	}
+	if err == nil && len(lacks) > 0 {
+		return fmt.Errorf("%w: %s", ErrPartial, strings.Join(lacks, "; "))
+	}
+	return err
+}
+
+// transfer is one SMTP transaction. go-mail's own gives up on all recipients
+// when one is refused.
+func transfer(session *smtp.Client, job Job, l letter, progress *mailProgress) error {
+	// withSMTP has checked the addresses.
+	from, _ := job.Profile.Email.Sender()
+	recipients, _ := job.Profile.Email.Recipients()
+	message, err := l.compose(job.Profile.Email, *from, recipients)
+	if err != nil {
+		return err
+	}
+	if err := session.Mail(envelope(from)); err != nil {
+		return smtpFailure(err, "the sender "+from.Address, "check email.from")
+	}
+	var accepted []string
+	var putOff, refusals error
+	refused := map[string]string{}
+	for _, to := range recipients {
+		if slices.Contains(progress.Accepted, to.Address) || progress.Refused[to.Address] != "" {
+			continue
+		}
+		err := session.Rcpt(envelope(to))
+		if err == nil {
+			accepted = append(accepted, to.Address)
+			continue
+		}
+		failure := smtpFailure(err, "the recipient "+to.Address, "check email.to")
+		if smtpCode(err) < 500 {
+			putOff = cmp.Or(putOff, failure)
+		} else {
+			refused[to.Address], refusals = failure.Error(), errors.Join(refusals, failure)
+		}
+	}
+	if len(accepted) > 0 {
+		if err := writeMessage(session, message); err != nil {
+			return err
+		}
+	} else if len(progress.Accepted) == 0 {
+		return cmp.Or(putOff, refusals) // nobody has it, so all stays open
+	}
+	maps.Copy(refused, progress.Refused)
+	progress.Accepted, progress.Refused = append(progress.Accepted, accepted...), refused
+	if putOff == nil {
+		return nil
+	}
+	return cmp.Or(job.Attempt.save(progress), putOff)
+}
+
+func writeMessage(session *smtp.Client, message []byte) error {
+	const remedy = "if it is too large, send fewer stories or attachments"
+	data, err := session.Data()
+	if err == nil {
+		_, err = data.Write(message)
+	}
+	if err != nil {
+		return smtpFailure(err, "the message", remedy)
+	}
+	if err = data.Close(); err == nil {
+		return nil
+	} else if smtpCode(err) == 0 {
+		return uncertain(fmt.Errorf("the mail server did not confirm the message: %w", err))
+	}
+	return smtpFailure(err, "the message", remedy)
+}
+
+func envelope(a *netmail.Address) string { return (&netmail.Address{Address: a.Address}).String() }
+
+func (l letter) compose(settings config.Email, from netmail.Address, recipients []*netmail.Address) ([]byte, error) {
+	m := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	if len(l.attachments) == 0 { // go-mail would give nested parts the same boundary
+		m.SetBoundary("=_" + strconv.FormatUint(uint64(news.KeyOf(l.id)), 16))
+	}
+	from.Name = cmp.Or(from.Name, "report")
+	m.FromMailAddress(&from)
+	if settings.HideRecipients && len(recipients) > 1 {
+		m.SetGenHeader(mail.Header(mail.HeaderTo), "undisclosed-recipients:;")
+	} else {
+		m.ToMailAddress(recipients...)
+	}
+	// A headline that looks like an encoded word must not be decoded as one.
+	m.Subject(strings.ReplaceAll(l.subject, "=?", "="+wordJoiner+"?"))
+	m.SetDateWithValue(l.date)
+	m.SetMessageIDWithValue(l.id + "@report.localhost")
+	m.SetGenHeader("Auto-Submitted", "auto-generated")
+	if l.list != "" {
+		m.SetGenHeader("List-Id", "<"+cmp.Or(slug(l.list, isASCIIWord), "digest")+".report.localhost>")
+	}
+	m.SetBodyString(mail.TypeTextPlain, l.text)
+	m.AddAlternativeString(mail.TypeTextHTML, l.html)
+	for _, a := range l.attachments {
+		m.AttachReadSeeker(a.Name, bytes.NewReader(a.Data))
+	}
+	var message bytes.Buffer
+	_, err := m.WriteTo(&message)
+	return message.Bytes(), err
+}
+
+// wordJoiner has no width and allows no line break.
+const wordJoiner = "\u2060"
+
+// slug joins the runs of wanted characters in s with hyphens.
+func slug(s string, wanted func(rune) bool) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !wanted(r) }), "-")
+}
+
+func isASCIIWord(r rune) bool { return r < 0x80 && (isAlphanumeric(byte(r)) || r == '_') }

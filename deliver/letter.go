@@ -1,0 +1,133 @@
+package deliver
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
+
+	"report/internal/config"
+	"report/internal/files"
+	"report/internal/text"
+)
+
+// Gmail takes 25 MB, and base64 adds a third.
+const largestMail = 18 << 20
+
+// A Message is a mail that is not a digest.
+type Message struct {
+	Subject     string
+	Markdown    string
+	Attachments []Attachment
+}
+
+const messageSheet = `a{` + accent + `}h1{font-size:26px;line-height:1.2}h2{font-size:20px}h3{font-size:17px}img{max-width:100%}` +
+	`pre,code{font-family:Menlo,Consolas,monospace;font-size:14px;white-space:pre-wrap}` +
+	`blockquote{margin:0;padding:0 14px;border-left:2px solid #8b929c}` +
+	`table{border-collapse:collapse;font-size:15px}td,th{padding:6px 10px;border-bottom:1px solid #8b929c}th{text-align:left}`
+
+// Mail sends a message to the profile's recipients, as Send does a digest.
+func Mail(ctx context.Context, p *config.Profile, m Message) error {
+	var body strings.Builder
+	if err := markdownToHTML().Convert([]byte(m.Markdown), &body); err != nil {
+		return err
+	}
+	subject := text.Shorten(text.Clean(m.Subject), 250)
+	l := letter{
+		id: rand.Text(), date: time.Now().In(p.Timezone.Location()), subject: subject,
+		text: m.Markdown, html: htmlFrame(subject, "", messageSheet, body.String()), attachments: m.Attachments,
+	}
+	return redacted(p, post(ctx, Job{Profile: p}, l, new(mailProgress)))
+}
+
+// markdownToHTML suits what scripts print: line breaks are kept, and <nil> is
+// text rather than a tag to drop.
+func markdownToHTML() goldmark.Markdown {
+	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewHTMLBlockParser() })
+	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewRawHTMLParser() })
+	return goldmark.New(
+		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...),
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))),
+		goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithHardWraps()))
+}
+
+// ReadMessage gathers a message from a command line. The body is its text, a
+// file's name, or "-" for stdin.
+func ReadMessage(subject, body string, attachments []string, stdin io.Reader) (Message, error) {
+	m, room := Message{Subject: subject, Markdown: body}, int64(largestMail)
+	if text.Clean(subject) == "" {
+		return m, errors.New("the subject is empty: give one as the first argument")
+	}
+	// reserve checks that a file can be sent, before it is read.
+	reserve := func(path string) error {
+		info, err := os.Stat(path)
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+		} else if info.IsDir() {
+			return fmt.Errorf("%s is a folder: name a file, or pack the folder into one", path)
+		} else if room -= info.Size(); room < 0 {
+			return fmt.Errorf("with %s the mail is over %d MB, more than mail servers take: send a link instead", path, largestMail>>20)
+		}
+		return nil
+	}
+	switch info, err := os.Stat(body); {
+	case body == "-":
+		data, err := io.ReadAll(io.LimitReader(stdin, room+1))
+		if err != nil {
+			return m, fmt.Errorf("cannot read the body: %w", err)
+		} else if room -= int64(len(data)); room < 0 {
+			return m, fmt.Errorf("the body is over %d MB, more than mail servers take: send a link instead", largestMail>>20)
+		}
+		m.Markdown = strings.TrimPrefix(string(data), "\ufeff")
+	case (err == nil && !info.IsDir()) || looksLikeFile(body):
+		if err := reserve(body); err != nil {
+			return m, fmt.Errorf("%w; to send these words themselves, pipe them in and give - as the body", err)
+		}
+		if m.Markdown, err = files.ReadText(body); err != nil {
+			return m, err
+		}
+	}
+	if !utf8.ValidString(m.Markdown) || strings.Contains(m.Markdown, "\x00") {
+		return m, errors.New("the body is not UTF-8 text: save it as UTF-8, or send it as an attachment after a short body")
+	}
+	for _, path := range attachments {
+		if err := reserve(path); err != nil {
+			return m, err
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return m, err
+		}
+		m.Attachments = append(m.Attachments, Attachment{filepath.Base(path), data})
+	}
+	return m, nil
+}
+
+// looksLikeFile tells "out/report.md" and "My Notes.txt" from a short message.
+func looksLikeFile(s string) bool {
+	if strings.Contains(s, "\n") || strings.Contains(s, "://") {
+		return false
+	}
+	ending := strings.ToLower(filepath.Ext(s))
+	hasEnding := len(ending) > 1 && len(ending) <= 9 && isLetter(ending[1]) && slug(ending, isASCIIWord) == ending[1:]
+	rooted := strings.HasPrefix(strings.TrimLeft(s, ".~"), "/")
+	if words := strings.Fields(s); len(words) > 1 {
+		document := slices.Contains([]string{".md", ".markdown", ".txt", ".html", ".pdf"}, ending)
+		return (rooted && hasEnding) || (document && len(words) <= 4 && !strings.ContainsAny(s, ",:;"))
+	}
+	return rooted || hasEnding || (strings.Contains(s, "/") && strings.ContainsFunc(s, unicode.IsLower))
+}
