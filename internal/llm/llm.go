@@ -105,7 +105,7 @@ func newEndpoint(o Options, client *http.Client, setting, address string, key co
 	}
 	// An unset secret is no key, which only OpenRouter is known to need.
 	e.key, _ = e.secrets.Reveal(key)
-	if e.key == "" && e.isOpenRouter() && key == "" {
+	if setting == "llm" && key == "" && e.isOpenRouter() { // a profile that spells out the default base_url
 		e.key, e.keyName = e.secrets.Get("OPENROUTER_API_KEY"), "OPENROUTER_API_KEY in secrets.env"
 	}
 	if e.key == "" && e.isOpenRouter() {

@@ -1,0 +1,178 @@
+package synthesize
+
+import (
+	"errors"
+	"log/slog"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"report/internal/claim"
+	"report/internal/llm"
+	"report/internal/news"
+	"report/internal/text"
+)
+
+// A proposal is one sentence of a reply, and what the check made of it.
+type proposal struct {
+	news.Sentence        // its Kind is set if it passed
+	cited         []line // the real lines that it cites
+	translated    bool   // it had only the check across languages
+}
+
+func (p *proposal) passed() bool { return p.Kind != "" }
+
+// A number is 3, or "3" or "[3]" from a model that ignores the schema.
+// Anything else is 0, which refers to nothing.
+type number int
+
+func (n *number) UnmarshalJSON(data []byte) error {
+	value, _ := strconv.Atoi(strings.Trim(string(data), `"[] `))
+	*n = number(value)
+	return nil
+}
+
+type citing struct {
+	Sources []number
+	Text    string
+}
+
+// Limits on a reply, well above what the prompt asks for.
+const (
+	mostProposals   = 12  // for one story
+	mostCitations   = 4   // more would let any mix of their words pass
+	longestSentence = 700 // characters
+)
+
+// read checks a reply and gives its sentences to the drafts of the batch. It
+// reports whether the reply had anything for them.
+func (w *writer) read(reply llm.Reply, batch []*draft) bool {
+	var answer struct {
+		Stories []struct {
+			Story     number
+			Theme     string
+			Sentences []citing
+		}
+		Overview []citing
+	}
+	llm.Decode(reply.Text, "stories", &answer)
+
+	var sources []source
+	for _, d := range batch {
+		for _, l := range inSourceOrder(d.offered) {
+			sources = append(sources, source{d, l})
+		}
+	}
+	t := w.task(batch)
+	for _, entry := range answer.Stories {
+		if entry.Story < 1 || int(entry.Story) > len(batch) {
+			w.note("The model wrote about a story that it was not given; that was left out.")
+			continue
+		}
+		d := batch[entry.Story-1]
+		if t.Themes && d.theme == "" {
+			d.theme = tidy(entry.Theme)
+		}
+		for _, c := range entry.Sentences[:min(len(entry.Sentences), max(mostProposals-len(d.proposed), 0))] {
+			if t.Chooses {
+				d.proposed = append(d.proposed, choices(c, sources, d)...)
+			} else {
+				d.proposed = append(d.proposed, w.judge(c, sources, d))
+			}
+		}
+	}
+	if len(unwritten(batch)) == len(batch) {
+		return false
+	}
+	if t.Overview {
+		for _, c := range answer.Overview[:min(len(answer.Overview), 3)] {
+			w.overview = append(w.overview, w.judge(c, sources, nil))
+		}
+	}
+	return true
+}
+
+// A source is what a number in the prompt stands for.
+type source struct {
+	draft *draft
+	line  line
+}
+
+// resolve returns the lines that c may cite, which are those of its own story
+// or, with no story, any. It reports whether c cites those and nothing else.
+func resolve(c citing, sources []source, own *draft) (cited []source, sound bool) {
+	numbers := slices.Compact(slices.Sorted(slices.Values(c.Sources)))
+	for _, n := range numbers {
+		if n >= 1 && int(n) <= len(sources) && (own == nil || sources[n-1].draft == own) {
+			cited = append(cited, sources[n-1])
+		}
+	}
+	return cited, len(cited) > 0 && len(cited) == len(numbers)
+}
+
+// choices returns the quotes that a model chose, for summary: quotes.
+func choices(c citing, sources []source, own *draft) []proposal {
+	cited, _ := resolve(c, sources, own)
+	var chosen []proposal
+	for _, s := range cited {
+		chosen = append(chosen, proposal{Sentence: s.line.quote(), cited: []line{s.line}})
+	}
+	return chosen
+}
+
+// judge checks one sentence against the lines that it cites.
+func (w *writer) judge(c citing, sources []source, own *draft) proposal {
+	p := proposal{Sentence: news.Sentence{Text: tidy(c.Text)}}
+	cited, sound := resolve(c, sources, own)
+	var titles []string
+	for _, s := range cited {
+		p.cited = append(p.cited, s.line)
+		if title := s.draft.title(); title == s.draft.story.Title && !slices.Contains(titles, title) {
+			titles = append(titles, title)
+		}
+	}
+	if len(p.cited) > mostCitations {
+		all, best := p.cited, claim.Support(p.Text, textsOf(p.cited))
+		p.cited = nil
+		for _, i := range best[:min(len(best), mostCitations)] {
+			p.cited = append(p.cited, all[i])
+		}
+	}
+
+	var err error
+	switch {
+	case !sound || len(p.cited) == 0:
+		err = errors.New("it does not cite its own story's sentences")
+	case len(text.Terms(p.Text)) < 2 || utf8.RuneCountInString(p.Text) > longestSentence:
+		err = errors.New("it is not one sentence")
+	case llm.IndexLink(p.Text) >= 0 || strings.Contains(p.Text, "(link)"):
+		err = errors.New("it holds a link")
+	default:
+		check := claim.Check
+		if p.translated = isTranslation(w.Profile.Language, p.Text, cited[0].draft); p.translated {
+			check = claim.CheckTranslated
+		}
+		// The title often holds the name that the cited lines leave as "it".
+		p.Evidence = textsOf(p.cited)
+		if err = check(p.Text, p.Evidence); err != nil && len(titles) > 0 {
+			p.Evidence = append(p.Evidence, titles...)
+			err = check(p.Text, p.Evidence)
+		}
+	}
+	if err != nil {
+		slog.Debug("a sentence failed the claim check", "why", err, "sentence", w.Profile.Secrets.Redact(p.Text), "cited", textsOf(p.cited))
+		return p
+	}
+	p.Kind = news.Written
+	return p
+}
+
+var decoration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^| )(?:\[\d+(?:, ?\d+)*\])+|\*\*|^[-*#]+ `)
+})
+
+// tidy drops the citation marks and Markdown that models add out of habit.
+func tidy(s string) string { return text.Clean(decoration().ReplaceAllString(text.Clean(s), "")) }
