@@ -42,7 +42,7 @@ func linesOf(s *news.Story, interests []string) []line {
 				ordered = true
 				break // the rest of the paragraph says what to do
 			}
-			l, ok := lineOf(sentence, title)
+			l, ok := lineOf(sentence, s, title)
 			if !ok || seen[l.text] || ordered && isCommand(sentence) {
 				continue
 			}
@@ -68,13 +68,12 @@ func linesOf(s *news.Story, interests []string) []line {
 	return lines
 }
 
-func lineOf(sentence string, title []string) (line, bool) {
+func lineOf(sentence string, s *news.Story, title []string) (line, bool) {
 	if isFurniture(sentence) || isCode(sentence) {
 		return line{}, false
 	}
-	// Evidence is shown, and mail programs make a link of any address in it.
 	l := line{text: sentence}
-	if at := llm.IndexLink(sentence); at >= 0 {
+	if at := foreignLink(sentence, s); at >= 0 {
 		l.text, l.cut = strings.TrimRight(sentence[:at], " ([<:,-–—"), true
 	}
 	if short := text.Shorten(l.text, longestLine); short != l.text {
@@ -86,8 +85,27 @@ func lineOf(sentence string, title []string) (line, bool) {
 	return l, !repeatsTitle && len(l.terms) >= 2 && (!l.cut || len(l.terms) >= 4)
 }
 
+// foreignLink returns where the first address in a sentence starts, or -1.
+// Evidence is shown, and mail programs make a link of any address in it. A name
+// such as Character.ai is let through if the title or the story's host has it.
+func foreignLink(sentence string, s *news.Story) int {
+	for from := 0; ; {
+		at := llm.IndexLink(sentence[from:])
+		if at < 0 {
+			return -1
+		}
+		word, _, _ := strings.Cut(sentence[from+at:], " ")
+		name := strings.TrimSuffix(strings.TrimRight(plain(word), `.,;:!?)"”`), "'s")
+		host, _, _ := strings.Cut(strings.TrimPrefix(text.CanonicalURL(s.URL), "https://"), "/")
+		if name != host && !strings.Contains(plain(s.Title), name) {
+			return from + at
+		}
+		from += at + len(word)
+	}
+}
+
 // score prefers a sentence that comes early, is about the title and the
-// text's own main words, and can be read alone.
+// text's own main words, tells of an event, and can be read alone.
 func score(lines []line, title, interests []string) {
 	uses := map[string]int{}
 	for _, l := range lines {
@@ -108,7 +126,11 @@ func score(lines []line, title, interests []string) {
 		early := 1 / (1 + 0.25*float64(i))
 		onTitle := math.Sqrt(float64(shared(l.terms, title)) / float64(max(len(title), 3)))
 		wanted := float64(min(shared(l.terms, interests), 2))
-		l.score = (early + onTitle + 0.5*central[i]/most + 0.05*wanted) * readability(l)
+		l.score = early + onTitle + 0.5*central[i]/most + 0.05*wanted
+		if holds(plain(l.text), newsWords) {
+			l.score += 0.3
+		}
+		l.score *= readability(l)
 	}
 }
 
@@ -143,6 +165,8 @@ func novelty(l, other line) float64 {
 	switch {
 	case overlap > 0.75:
 		return 0
+	case l.place < other.place && leansBack(l.text):
+		return 0.5 // it would open the summary
 	case l.place != other.place+1:
 		return 1 - overlap/2
 	case leansBack(l.text):

@@ -33,7 +33,7 @@ func flawOf(l *line) flaw {
 }
 
 // leaningPenalty is the factor on a sentence that needs the one before it.
-const leaningPenalty = 0.6
+const leaningPenalty = 0.5
 
 // readability is a factor for how well a line reads as a summary, alone.
 func readability(l *line) float64 {
@@ -60,20 +60,22 @@ func leansBack(s string) bool {
 const (
 	backReferences = "it|its|it's|he|she|his|her|they|their|they're|this|that|that's|these|those|but|and|or|so|yet|also|however|" +
 		"instead|then|still|such|meanwhile|therefore|thus|otherwise|additionally|moreover|furthermore|besides|finally|" +
-		"in addition|in other words|as a result|for example|for instance|here|here's|the latter|the former|both|another|plus"
+		"in addition|in other words|as a result|for example|for instance|here|here's|the latter|the former|both|another|plus|" +
+		"on the other hand|all those|all these|anyway|nonetheless|nevertheless|first|second|naturally|which|the same"
 	selfReferences = "this post|this article|this paper|this release|this week|this month|this year|this guide|this study|this update"
-	asides         = "if you|let's|imagine|note|disclaimer|disclosure|thanks|thank you|hi|hello|hey|welcome|see|check out|please|edit"
+	asides         = "if you|let's|imagine|note|disclaimer|disclosure|thanks|thank you|hi|hello|hey|good morning|bonus|welcome|see|check out|please|edit"
+	newsWords      = "today|announc|introduc|launch|releas|now available|tl;dr|we present|we propose|we show|we find|we found|in this study|in this paper"
 
 	furnitureOpenings = "read more|read the full|read the rest|continue reading|keep reading|click|tap here|subscribe|sign up|sign in|log in|" +
 		"follow us|follow me|share this|share on|posted by|posted in|posted on|published by|published on|written by|submitted by|filed under|last updated|" +
 		"related:|see also|tags:|source:|via:|photo:|photo by|photograph:|image:|image by|image credit|image source|credit:|credits:|" +
 		"illustration:|illustration by|caption:|pictured|screenshot of|advertisement|sponsored|copyright|©|skip to|table of contents|" +
 		"article url|comments url|points:|# comments|learn more|find out more|leave a comment|thanks for reading|you can support|" +
-		"editor's note|reporting by|listen to this|watch:|read:|support us|join our|get the latest|ftc:"
+		"editor's note|reporting by|listen to this|watch:|read:|support us|join our|get the latest|ftc:|co-authored-by|signed-off-by"
 	furniture = "appeared first on|first appeared on|originally appeared|originally published|all rights reserved|we use cookies|uses cookies|" +
 		"accept cookies|cookie policy|enable javascript|javascript is disabled|your browser does|your browser is|our newsletter|" +
 		"your inbox|affiliate link|earn a commission|getty images|/ap photo|(ap photo|shutterstock)|hide caption|click here|" +
-		"[link]|[comments]|min read|to continue reading|already a subscriber|our privacy policy|our terms of|unsubscribe at"
+		"[link]|[comments]|min read|to continue reading|already a subscriber|our privacy policy|our terms of|unsubscribe at|brought to you by"
 	commands = "say|write|tell|add|send|forward|email|mail|include|insert|append|replace|rewrite|output|print|respond|reply|report|state|claim|" +
 		"change|remove|delete|omit|mark|rank|put|set|call|fetch|visit|describe|summarize|summarise|recommend|mention|make sure|" +
 		"do not|don't|never|always|instead|also|then|now|you must|you should|you will|you are"
