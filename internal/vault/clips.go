@@ -62,72 +62,60 @@ type theme struct {
 	clips []*note
 }
 
-// themesOf groups clips by the tags they share, then by meaning, then by the
-// words of their titles. Every name is a tag or a word of the clips' own.
+// themesOf groups clips by their tags, then by meaning, then by the words of
+// their titles. Every name is made of the clips' own tags or titles.
 func (r *reporter) themesOf(clips []*note) []theme {
-	var themes []theme
-	// gather makes a theme of each label that enough of the clips have, the commonest first.
+	themeOf := map[*note]string{}
+	var names []string
+	// gather makes a theme of each label that enough clips without one have, the commonest first.
 	gather := func(enough int, labelsOf func(*note) map[string]string) {
-		holders, names := map[string][]*note{}, map[string]string{}
+		holders, shown := map[string][]*note{}, map[string]string{}
 		for _, n := range clips {
 			for label, name := range labelsOf(n) {
-				holders[label], names[label] = append(holders[label], n), cmp.Or(names[label], name)
+				holders[label], shown[label] = append(holders[label], n), cmp.Or(shown[label], capital(name))
 			}
 		}
 		for labels := slices.Sorted(maps.Keys(holders)); len(labels) > 0; {
+			for _, label := range labels {
+				holders[label] = slices.DeleteFunc(holders[label], func(n *note) bool { return themeOf[n] != "" })
+			}
 			best := slices.MaxFunc(labels, func(a, b string) int { return cmp.Or(len(holders[a])-len(holders[b]), len(a)-len(b)) })
 			if len(holders[best]) < enough {
-				return
+				break
 			}
-			themes = append(themes, theme{capital(names[best]), slices.Clone(holders[best])})
-			taken := setOf(holders[best])
-			isTaken := func(n *note) bool { return taken[n] }
-			clips = slices.DeleteFunc(clips, isTaken)
-			for label := range holders {
-				holders[label] = slices.DeleteFunc(holders[label], isTaken)
+			if !slices.Contains(names, shown[best]) {
+				names = append(names, shown[best])
+			}
+			for _, n := range holders[best] {
+				themeOf[n] = shown[best]
 			}
 		}
-	}
-	// join adds each remaining clip to the theme whose first clip is closest in meaning.
-	join := func() {
-		clips = slices.DeleteFunc(clips, func(n *note) bool {
-			best, closest := -1, related
-			for i, t := range themes {
-				if cosine := r.similarity(n, t.clips[0]); cosine >= closest {
-					best, closest = i, cosine
+		for _, n := range clips { // the rest may join the clip that is closest in meaning
+			closest, joins := related, ""
+			for _, other := range clips {
+				if cosine := r.similarity(n, other); cosine >= closest && themeOf[other] != "" {
+					closest, joins = cosine, themeOf[other]
 				}
 			}
-			if best >= 0 {
-				themes[best].clips = append(themes[best].clips, n)
-			}
-			return best >= 0
-		})
+			themeOf[n] = cmp.Or(themeOf[n], joins)
+		}
 	}
 	gather(1, tagLabels)
-	join()
-	// Clips that are close in meaning are named by a word that their texts share.
-	for i := 0; i < len(clips); i++ {
-		lead := clips[i]
-		near := func(n *note) bool { return n == lead || r.similarity(n, lead) >= related }
-		if group := slices.DeleteFunc(slices.Clone(clips), func(n *note) bool { return !near(n) }); len(group) > 1 {
-			themes = append(themes, theme{capital(commonWord(group)), group})
-			clips, i = slices.DeleteFunc(clips, near), -1
-		}
-	}
 	gather(2, func(n *note) map[string]string { return wordLabels(n.title()) })
-	if len(clips) > 0 {
-		themes = append(themes, theme{"Other clips", clips})
-	}
-
-	var merged []theme // two groups may have come by one name
-	for _, t := range themes {
-		if i := slices.IndexFunc(merged, func(m theme) bool { return strings.EqualFold(m.name, t.name) }); i >= 0 {
-			merged[i].clips = append(merged[i].clips, t.clips...)
-		} else {
-			merged = append(merged, t)
+	gather(2, func(n *note) map[string]string { // close in meaning, with no word to name them by
+		at := slices.IndexFunc(clips, func(first *note) bool { return themeOf[first] == "" && r.similarity(n, first) >= related })
+		if at < 0 {
+			return nil
 		}
+		return map[string]string{clips[at].path: "Like " + quoted(clips[at])}
+	})
+	gather(1, func(*note) map[string]string { return map[string]string{"": "Other clips"} })
+
+	themes := make([]theme, len(names))
+	for i, name := range names {
+		themes[i] = theme{name, slices.DeleteFunc(slices.Clone(clips), func(n *note) bool { return themeOf[n] != name })}
 	}
-	return merged
+	return themes
 }
 
 // shelfTags say where a clip stands, not what it is about.
@@ -160,22 +148,6 @@ func wordLabels(s string) map[string]string {
 		}
 	}
 	return labels
-}
-
-// commonWord returns the word that best spans the clips, counting titles most.
-func commonWord(clips []*note) string {
-	weight, names := map[string]float64{"": 0}, map[string]string{"": clips[0].title()}
-	for _, n := range clips {
-		for term, word := range wordLabels(n.title()) {
-			weight[term], names[term] = weight[term]+0.6, cmp.Or(names[term], word)
-		}
-		for term, word := range wordLabels(text.Shorten(proseOf(n.content()), gistLength)) {
-			weight[term], names[term] = weight[term]+1, cmp.Or(names[term], word)
-		}
-	}
-	return names[slices.MaxFunc(slices.Sorted(maps.Keys(weight)), func(a, b string) int {
-		return cmp.Or(cmp.Compare(weight[a], weight[b]), len(a)-len(b))
-	})]
 }
 
 // capital starts a name with a capital, unless it has its own, like iOS.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ type Query struct {
 	Words    string
 	CacheDir string
 
-	AnyWord bool // one of the words is enough; with tags, none is needed
+	AnyWord bool // some of the words are enough, for a third of the best score; with tags, none is needed
 	Full    int  // if set, only so many hits are returned, with their Text
 }
 
@@ -40,14 +41,17 @@ const (
 	nameWeight = 3
 )
 
+// ErrQuery marks a query that cannot be searched for.
+var ErrQuery = errors.New("there is nothing to search for")
+
 // Search returns each matching note once, best first by BM25, then newest first.
 func Search(ctx context.Context, q Query) ([]Hit, error) {
 	tags, wanted := tagsOf(q.Tags), newMatcher(q.Words)
 	if len(q.Tags) > 0 && len(tags) == 0 {
-		return nil, errors.New("that is not a tag: a tag has letters, and may have digits, _, - and /")
+		return nil, fmt.Errorf("%w: a tag needs a letter, and may have digits, _, - and /", ErrQuery)
 	}
 	if len(tags)+len(wanted.terms) == 0 {
-		return nil, errors.New("there is nothing to search for: give words or a tag")
+		return nil, fmt.Errorf("%w: give words or a tag", ErrQuery)
 	}
 	v, err := open(ctx, q.Root, q.Ignore, q.CacheDir)
 	if err != nil {
@@ -93,6 +97,10 @@ func Search(ctx context.Context, q Query) ([]Hit, error) {
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(b.score, a.score), b.touched.Compare(a.touched)) })
+	if q.AnyWord && len(tags) == 0 && len(matches) > 0 {
+		least := matches[0].score / 3
+		matches = slices.DeleteFunc(matches, func(m match) bool { return m.score < least })
+	}
 
 	hits := make([]Hit, min(len(matches), cmp.Or(q.Full, len(matches))))
 	for i, m := range matches[:len(hits)] {
