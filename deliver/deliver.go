@@ -53,7 +53,13 @@ type destination struct {
 }
 
 var destinations = map[string]destination{
-	"email": {emailProblems, sendEmail},
+	"email":    {emailProblems, sendEmail},
+	"folder":   {folderProblems, sendFolder},
+	"telegram": {telegramProblems, sendTelegram},
+	"notion":   {notionProblems, sendNotion},
+	"feishu":   {feishuProblems, sendFeishu},
+	"webhook":  {webhookProblems, sendWebhook},
+	"atom":     {atomProblems, sendAtom},
 }
 
 // Render returns the digest as "text", "markdown" or "html".
@@ -83,7 +89,7 @@ func Destinations(p *config.Profile) []string {
 // Problems lists what is missing or wrong in the settings of the profile's
 // destinations. It uses no network and asks for no secret.
 func Problems(p *config.Profile) []string {
-	var problems []string
+	problems := audioProblems(p)
 	for _, name := range Destinations(p) {
 		if to, known := destinations[name]; known {
 			problems = append(problems, to.problems(p)...)

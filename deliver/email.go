@@ -57,7 +57,18 @@ func sendEmail(ctx context.Context, job Job, d *news.Digest) error {
 	if l.html, shortened = mailHTML(layOut(d, job.Feedback)); shortened {
 		l.attachments = append(l.attachments, Attachment{d.ID + ".html", []byte(htmlPage(p))})
 	}
-
+	if spoken(job.Profile, d) && progress.NoAudio == "" {
+		mp3, err := record(ctx, job, d)
+		if err == nil {
+			l.attachments = append(l.attachments, Attachment{d.ID + ".mp3", mp3})
+		} else if ctx.Err() == nil {
+			// Saved first, so that a retry sends the same mail.
+			progress.NoAudio = job.Profile.Secrets.Redact(noAudio(err))
+			if err := job.Attempt.save(progress); err != nil {
+				return err
+			}
+		}
+	}
 	return post(ctx, job, l, &progress)
 }
 

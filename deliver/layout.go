@@ -28,7 +28,7 @@ type layout struct {
 func layOut(d *news.Digest, feedback func(*news.Story) (more, less string)) *page {
 	l := layout{d, d.Zone(), feedback}
 	p := &page{
-		title:   l.name() + dot + d.Created.In(l.zone).Format("Mon "+dayFormat),
+		title:   l.name() + dot + d.Created.In(l.zone).Format(timeFormat),
 		subject: l.subject(), preheader: l.preheader(), head: l.head(), foot: receiptOf(d),
 	}
 	for i := range d.Stories {

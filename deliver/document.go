@@ -1,0 +1,102 @@
+package deliver
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// A library is a service that keeps documents made of blocks.
+type library interface {
+	find(ctx context.Context, title string) (ids []string, err error)
+	create(ctx context.Context, title string) (id string, err error)
+	// length counts a document's blocks.
+	length(ctx context.Context, id string) (int, error)
+	// fits reports whether one call of add can take the blocks.
+	fits(blocks []block) bool
+	// add appends all the blocks or none. The document has had `done` so far.
+	add(ctx context.Context, id string, done int, blocks []block) error
+}
+
+// documentProgress is the checkpoint of a document.
+type documentProgress struct {
+	// Creating is set while a document may exist whose id was never heard.
+	// It is then the one with our title that is not among the Others.
+	Creating bool     `json:"creating,omitempty"`
+	Others   []string `json:"others,omitempty"`
+	ID       string   `json:"id,omitempty"`
+	Blocks   int      `json:"blocks,omitempty"`
+}
+
+// settling is how long a write that went unanswered is given to show.
+const settling = 3 * time.Second
+
+// publish makes the page one document, or finishes the one that an earlier
+// attempt began. After any doubt it looks before it writes.
+func publish(ctx context.Context, attempt Attempt, lib library, p *page) (id string, err error) {
+	var progress documentProgress
+	if err := attempt.resume(&progress); err != nil {
+		return "", err
+	}
+	unsure := progress.ID != ""
+	// step runs one write to its end, and records it.
+	step := func(write func() error) error {
+		err := retry(ctx, func(mayRepeat bool) error {
+			if mayRepeat {
+				unsure = true
+				_ = pause(ctx, settling) // if ctx has ended, the write says so
+			}
+			return write()
+		})
+		unsure = false
+		return errors.Join(err, attempt.save(progress))
+	}
+	if progress.ID == "" {
+		if err := step(func() error { return progress.begin(ctx, attempt, lib, p.title) }); err != nil {
+			return "", err
+		}
+	}
+	sections, end := p.sections(), 0
+	sections[0] = sections[0][1:] // the document's title stands for the masthead
+	for _, batch := range split(sections, lib.fits) {
+		if end += len(batch); end <= progress.Blocks {
+			continue
+		}
+		err := step(func() (err error) {
+			have := 0
+			if unsure {
+				have, err = lib.length(ctx, progress.ID)
+			}
+			if err == nil && have < end {
+				err = lib.add(ctx, progress.ID, progress.Blocks, batch)
+			}
+			if err == nil {
+				progress.Blocks = end
+			}
+			return err
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	return progress.ID, nil
+}
+
+// begin sets the ID, to that of a new document unless one was made already.
+func (p *documentProgress) begin(ctx context.Context, attempt Attempt, lib library, title string) error {
+	found, err := lib.find(ctx, title)
+	if err != nil {
+		return err
+	}
+	if ours := slices.IndexFunc(found, func(id string) bool { return !slices.Contains(p.Others, id) }); p.Creating && ours >= 0 {
+		p.ID = found[ours]
+		return nil
+	}
+	p.Creating, p.Others = true, found
+	if err := attempt.save(p); err != nil {
+		return err
+	}
+	p.ID, err = lib.create(ctx, title)
+	return err
+}

@@ -1,0 +1,149 @@
+package deliver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"report/internal/text"
+)
+
+const (
+	requestTimeout = 2 * time.Minute
+	largestReply   = 16 << 20
+)
+
+// A service is an HTTP API, called at its pace and with its failures sorted
+// into final, passing and uncertain.
+type service struct {
+	name    string
+	setting string // that holds base
+	base    string
+	client  *http.Client
+	header  http.Header
+	gap     time.Duration // between calls
+	// judge returns the service's complaint in a reply, with its remedy, or nil.
+	judge func(status int, body []byte) error
+
+	last time.Time
+}
+
+// A request's body is sent as JSON unless it is []byte.
+type request struct {
+	method, path string
+	body         any
+	contentType  string
+	reads        bool // it changes nothing, so it cannot have landed
+	reply        any
+}
+
+type object = map[string]any
+
+func (s *service) call(ctx context.Context, r request) error {
+	response, body, err := s.exchange(ctx, r)
+	if err != nil {
+		return s.broken(err, r.reads)
+	}
+	status := response.StatusCode
+	if status/100 == 3 {
+		return fmt.Errorf("%s answered with a redirect, which is not followed: correct %s", s.name, s.setting)
+	}
+	if err = s.judge(status, body); err == nil {
+		if r.reply == nil || json.Unmarshal(body, r.reply) == nil {
+			return nil
+		}
+		return fmt.Errorf("the reply is not from %s: check %s", s.name, s.setting)
+	}
+	switch seconds, _ := strconv.ParseFloat(response.Header.Get("Retry-After"), 64); {
+	case errors.As(err, new(passing)):
+		return err
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable, status == 529,
+		status == http.StatusConflict, status >= 500 && r.reads:
+		return passing{err, time.Duration(min(seconds, 1e6) * float64(time.Second))}
+	case status >= 500:
+		return uncertain(err)
+	}
+	return err
+}
+
+func (s *service) exchange(ctx context.Context, r request) (*http.Response, []byte, error) {
+	_ = pause(ctx, time.Until(s.last.Add(s.gap))) // if ctx has ended, the request says so
+	defer func() { s.last = time.Now() }()
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+
+	body, raw := r.body.([]byte)
+	if !raw && r.body != nil {
+		body = encode(r.body)
+	}
+	req, err := http.NewRequestWithContext(ctx, cmp.Or(r.method, http.MethodPost), s.base+r.path, bytes.NewReader(body))
+	if err != nil {
+		return nil, nil, err
+	}
+	maps.Copy(req.Header, s.header)
+	req.Header.Set("Content-Type", cmp.Or(r.contentType, "application/json; charset=utf-8"))
+	// Following a redirect would turn the POST into a GET that seems to succeed.
+	client := *cmp.Or(s.client, http.DefaultClient)
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	response, err := client.Do(req)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(io.LimitReader(response.Body, largestReply))
+	return response, reply, err
+}
+
+// broken words a request that got no reply, without its address.
+func (s *service) broken(err error, reads bool) error {
+	var withAddress *url.Error
+	if errors.As(err, &withAddress) {
+		err = withAddress.Err
+	}
+	var network *net.OpError
+	unsent := errors.As(err, &network) && (network.Op == "dial" || network.Op == "proxyconnect")
+	if unsent || reads || errors.As(err, new(*tls.CertificateVerificationError)) {
+		return passing{error: fmt.Errorf("cannot reach %s (%w): check the network and %s", s.name, err, s.setting)}
+	}
+	return uncertain(fmt.Errorf("%s did not answer: %w", s.name, err))
+}
+
+// refusal words a service's complaint.
+func refusal(name string, status int, complaint, remedy string) error {
+	if remedy != "" && status < 500 && status != http.StatusTooManyRequests {
+		remedy = ": " + remedy
+	} else {
+		remedy = ""
+	}
+	return fmt.Errorf("%s answered %d (%s)%s", name, status, cmp.Or(complaint, http.StatusText(status)), remedy)
+}
+
+// encode is for values made here, which always have a JSON form.
+func encode(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return out.Bytes()
+}
+
+func bearer(token string) http.Header { return http.Header{"Authorization": {"Bearer " + token}} }
+
+func addressProblems(address, setting string) []string {
+	if (span{url: safeURL(address)}).webURL() != "" && text.Clean(address) == address && !strings.Contains(address, " ") {
+		return nil
+	}
+	return []string{setting + " is not a web address: it must start with https:// or http://"}
+}

@@ -1,0 +1,192 @@
+package deliver
+
+import (
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"report/internal/config"
+	"report/internal/news"
+	"report/internal/text"
+)
+
+var webhookHosts = map[string]string{
+	"hooks.slack.com": "slack", "discord.com": "discord", "discordapp.com": "discord",
+	"open.feishu.cn": "feishu", "open.larksuite.com": "feishu", "ntfy.sh": "ntfy",
+}
+
+func webhookProblems(p *config.Profile) []string {
+	address, err := p.Secrets.Reveal(p.Webhook.URL)
+	if err == nil {
+		return addressProblems(address, "webhook.url")
+	}
+	return nil // a missing secret fails this delivery, not the run
+}
+
+type webhook struct {
+	service
+	secret string
+	page   *page
+}
+
+func sendWebhook(ctx context.Context, job Job, d *news.Digest) error {
+	settings, secrets := job.Profile.Webhook, job.Profile.Secrets
+	raw, err := secrets.Reveal(settings.URL)
+	if err != nil {
+		return fmt.Errorf("webhook.url: %w", err)
+	}
+	address, err := url.Parse(raw)
+	if err != nil {
+		return errors.New("webhook.url is not a web address")
+	}
+	w := &webhook{page: layOut(d, nil)}
+	if w.secret, err = secrets.Reveal(settings.Secret); err != nil {
+		return fmt.Errorf("webhook.secret: %w", err)
+	}
+	// The host and path are secret here, but not where a story links to them.
+	hidden := config.NewSecrets(nil)
+	for _, part := range []string{address.Hostname(), address.Path, address.RawQuery} {
+		hidden.Hide(part)
+	}
+	w.service = service{name: "the webhook", setting: "webhook.url", base: raw, client: job.HTTP, header: http.Header{}, gap: time.Second}
+	w.judge = func(status int, body []byte) error {
+		if status/100 == 2 {
+			return nil
+		}
+		complaint := text.Shorten(text.FromHTML(secrets.Redact(hidden.Redact(string(body)))), 200)
+		return refusal(w.name, status, complaint, "check webhook.url, webhook.format and webhook.secret")
+	}
+
+	switch cmp.Or(settings.Format, webhookHosts[strings.ToLower(address.Hostname())]) {
+	case "slack":
+		err = w.slack().send(ctx, job.Attempt, w.page)
+	case "discord":
+		err = w.discord(*address).send(ctx, job.Attempt, w.page)
+	case "feishu":
+		err = w.feishu().send(ctx, job.Attempt, w.page)
+	case "ntfy":
+		err = w.ntfy().send(ctx, job.Attempt, w.page)
+	default:
+		err = w.postJSON(ctx, job.Attempt, d)
+	}
+	if err != nil {
+		return redactedError{hidden.Redact(err.Error()), err}
+	}
+	return nil
+}
+
+func (w *webhook) authorize() {
+	if w.secret != "" {
+		w.header = bearer(w.secret)
+	}
+}
+
+func (w *webhook) postJSON(ctx context.Context, attempt Attempt, d *news.Digest) error {
+	w.authorize()
+	return retry(ctx, func(mayRepeat bool) error {
+		w.header.Set("Report-Possible-Repeat", strconv.FormatBool(mayRepeat || attempt.Uncertain))
+		return w.call(ctx, request{body: d})
+	})
+}
+
+// slack uses rich text, because Slack's own markup has no way to escape a * or _.
+func (w *webhook) slack() chat {
+	return chat{
+		fits: func(blocks []block) bool { return len(blocks) <= 50 && units(plainChat(blocks)) <= 4000 },
+		post: func(ctx context.Context, blocks []block) error {
+			var paragraphs []object
+			for i, b := range blocks {
+				var elements []object
+				if b.opens() && i > 0 {
+					elements = append(elements, object{"type": "text", "text": "\n"})
+				}
+				for _, s := range b.spans {
+					element := object{"type": "text", "text": s.text, "style": object{"bold": b.strong(), "italic": s.label && b.level == 0}}
+					if s.url != "" {
+						element["type"], element["url"] = "link", s.url
+					}
+					elements = append(elements, element)
+				}
+				kind := "rich_text_section"
+				if b.quotes() {
+					kind = "rich_text_quote"
+				}
+				paragraphs = append(paragraphs, object{"type": kind, "elements": elements})
+			}
+			notification := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(inert(w.page.subject, wordJoiner))
+			return w.call(ctx, request{body: object{
+				"text": notification, "blocks": []object{{"type": "rich_text", "elements": paragraphs}},
+				"unfurl_links": false, "unfurl_media": false,
+			}})
+		},
+	}
+}
+
+func (w *webhook) discord(address url.URL) chat {
+	const suppressEmbeds = 1 << 2
+	query := address.Query()
+	query.Set("wait", "true") // without it, a message that was not saved gives no error
+	address.RawQuery = query.Encode()
+	w.base = address.String()
+	render := func(b block) string {
+		b.level = min(b.level, 3)
+		return markdownBlock(b)
+	}
+	return chat{
+		fits: func(blocks []block) bool { return units(chatText(blocks, render)) <= 2000 },
+		post: func(ctx context.Context, blocks []block) error {
+			return w.call(ctx, request{body: object{
+				"content": chatText(blocks, render), "allowed_mentions": object{"parse": []string{}}, "flags": suppressEmbeds,
+			}})
+		},
+	}
+}
+
+func (w *webhook) feishu() chat {
+	const throttled = 11232
+	w.judge = func(status int, body []byte) error {
+		var reply feishuReply
+		if json.Unmarshal(body, &reply) == nil && reply.succeeded() {
+			return nil
+		}
+		err := refusal("the Feishu bot", status, reply.Msg, "check webhook.url, webhook.secret, the clock and the bot's security settings")
+		if reply.is(throttled) {
+			return passing{err, 10 * time.Second}
+		}
+		return err
+	}
+	return chat{
+		fits: func(blocks []block) bool { return len(encode(plainChat(blocks))) <= 19_000 },
+		post: func(ctx context.Context, blocks []block) error {
+			message := object{"msg_type": "text", "content": object{"text": plainChat(blocks)}}
+			if w.secret != "" {
+				now := strconv.FormatInt(time.Now().Unix(), 10)
+				signature := hmac.New(sha256.New, []byte(now+"\n"+w.secret)).Sum(nil)
+				message["timestamp"], message["sign"] = now, base64.StdEncoding.EncodeToString(signature)
+			}
+			return w.call(ctx, request{body: message})
+		},
+	}
+}
+
+func (w *webhook) ntfy() chat {
+	w.authorize()
+	w.header.Set("Title", mime.BEncoding.Encode("utf-8", w.page.title))
+	return chat{
+		fits: func(blocks []block) bool { return len(plainChat(blocks)) < 4096 }, // more becomes an attachment
+		post: func(ctx context.Context, blocks []block) error {
+			return w.call(ctx, request{body: []byte(plainChat(blocks)), contentType: "text/plain; charset=utf-8"})
+		},
+	}
+}
