@@ -13,15 +13,14 @@ type Unsent struct {
 	Created time.Time `json:"created"`
 	Reached bool      `json:"reached"` // at least one destination has it
 	Error   string    `json:"error,omitempty"`
-	Again   bool      `json:"-"` // it is being sent again on purpose
 }
 
 // Unsent lists a profile's messages that wait for delivery, oldest first.
 func (s *Store) Unsent(profile string) ([]Unsent, error) {
 	return selectAll(s, func(u *Unsent) []any {
-		return []any{&u.ID, &u.Kind, unixTime{&u.Created}, &u.Reached, &u.Error, &u.Again}
+		return []any{&u.ID, &u.Kind, unixTime{&u.Created}, &u.Reached, &u.Error}
 	},
-		`SELECT id, kind, created, coalesce(max(sent OR resend), 0), coalesce(group_concat(nullif(error, ''), '; '), ''), coalesce(max(resend) > 0, 0)
+		`SELECT id, kind, created, coalesce(max(sent OR resend), 0), coalesce(group_concat(nullif(error, ''), '; '), '')
 		 FROM digests LEFT JOIN deliveries ON digest = id WHERE profile = ? AND state = 'open' GROUP BY seq ORDER BY seq`, profile)
 }
 

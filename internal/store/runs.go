@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // A Run is one start of the main job, of build or of send.
 type Run struct {
@@ -26,8 +29,11 @@ func (s *Store) EndRun(id int64, now time.Time, failure string) error {
 }
 
 // Runs returns a profile's last run of each command, newest first.
-func (s *Store) Runs(profile string) ([]Run, error) {
+func (s *Store) Runs(profile string) ([]Run, error) { return s.RunsBefore(profile, math.MaxInt64) }
+
+// RunsBefore is Runs, as it was when the given run began.
+func (s *Store) RunsBefore(profile string, id int64) ([]Run, error) {
 	return selectAll(s, func(r *Run) []any {
 		return []any{&r.ID, &r.Command, unixTime{&r.Started}, unixTime{&r.Finished}, &r.Error}
-	}, "SELECT max(id), command, started, finished, error FROM runs WHERE profile = ? GROUP BY command ORDER BY 1 DESC", profile)
+	}, "SELECT max(id), command, started, finished, error FROM runs WHERE profile = ? AND id < ? GROUP BY command ORDER BY 1 DESC", profile, id)
 }

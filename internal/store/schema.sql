@@ -4,7 +4,7 @@
 CREATE TABLE runs (
     id       INTEGER PRIMARY KEY,
     profile  TEXT NOT NULL,
-    command  TEXT NOT NULL,           -- run, build or send
+    command  TEXT NOT NULL,           -- run, build, send or write
     started  INTEGER NOT NULL,
     finished INTEGER,                 -- NULL while running, or after a kill
     error    TEXT NOT NULL DEFAULT ''

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"report/internal/news"
@@ -86,8 +87,10 @@ const (
 )
 
 // Record notes how reading each source went. It returns those that keep
-// failing, each only once until it has recovered.
+// failing, each only once until it has recovered. When all fail, the fault is
+// hardly theirs, and none is singled out.
 func (ss Sources) Record(outcomes []news.Outcome, now time.Time) (keepFailing []Source) {
+	someAnswered := slices.ContainsFunc(outcomes, func(o news.Outcome) bool { return o.OK })
 	for _, outcome := range outcomes {
 		source := ss.get(outcome.ID)
 		source.changed = source.changed || !outcome.OK || source.Failures > 0 || source.Name != outcome.Name
@@ -99,7 +102,7 @@ func (ss Sources) Record(outcomes []news.Outcome, now time.Time) (keepFailing []
 		if source.Failures++; source.Failures == 1 {
 			source.FailingSince = now
 		}
-		if !source.raised && source.Failures >= failuresToRaise && now.Sub(source.FailingSince) >= failingToRaise {
+		if someAnswered && !source.raised && source.Failures >= failuresToRaise && now.Sub(source.FailingSince) >= failingToRaise {
 			source.raised = true
 			keepFailing = append(keepFailing, *source)
 		}
@@ -108,9 +111,13 @@ func (ss Sources) Record(outcomes []news.Outcome, now time.Time) (keepFailing []
 }
 
 func (ss Sources) save(tx *transaction, profile string) {
+	listed := false // a build that never looked at the sources cannot tell which are gone
+	for _, s := range ss {
+		listed = listed || s.current
+	}
 	for id, s := range ss {
 		switch {
-		case !s.current:
+		case !s.current && listed:
 			tx.exec("DELETE FROM sources WHERE profile = ? AND id = ?", profile, id)
 		case s.changed:
 			tx.exec("REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

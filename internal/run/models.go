@@ -1,0 +1,63 @@
+package run
+
+import (
+	"context"
+	"net/netip"
+	"net/url"
+
+	"report/fetch"
+	"report/internal/archive"
+	"report/internal/config"
+	"report/internal/llm"
+	"report/internal/meaning"
+	"report/internal/news"
+)
+
+// Tools are what a writing job may use.
+type Tools struct {
+	Client  *llm.Client    // nil when no model may be called
+	Meaning *meaning.Model // nil when there is none
+	Archive archive.Archive
+}
+
+func (r *run) client() *llm.Client {
+	return llm.New(llm.Options{Profile: r.Profile, HTTP: fetch.ServiceClient(), Budget: r.budget, CacheDir: r.Dirs.Cache})
+}
+
+// writer returns the client for writing, or nil, with the reason in the receipt.
+func (r *run) writer(d *news.Digest) *llm.Client {
+	endpoint, _ := url.Parse(string(r.Profile.LLM.BaseURL))
+	switch {
+	case r.NoModel:
+		note(d, "Made of quotes, because of --no-model.")
+	case r.Offline && (endpoint == nil || !isLoopback(endpoint.Hostname())):
+		note(d, "Made of quotes, because --offline keeps the model out of reach.")
+	default:
+		return r.client()
+	}
+	return nil
+}
+
+// openMeaning returns the embedding model, or nil, with the reason in the receipt.
+func (r *run) openMeaning(ctx context.Context, d *news.Digest) *meaning.Model {
+	if r.Profile.Meaning == config.MeaningEndpoint && (r.NoModel || r.Offline) {
+		note(d, "Ranked by BM25 alone: this run calls no embeddings endpoint.")
+		return nil
+	}
+	ctx, cancel := r.within(ctx, 0.3)
+	defer cancel()
+	model, err := meaning.Open(ctx, meaning.Options{
+		Profile: r.Profile, CacheDir: r.Dirs.Cache, Offline: r.Offline, HTTP: fetch.ServiceClient(), Budget: r.budget,
+		Progress: func(done, total int64) { r.Progress("Downloading the embedding model, once", done, total) },
+	})
+	if err != nil {
+		note(d, "Ranked by BM25 alone: %v.", err)
+		return nil
+	}
+	return model
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && address.IsLoopback()
+}

@@ -1,0 +1,95 @@
+// Package run tells one run from top to bottom. It is the only place where the
+// stages meet. Start with run.mainJob here, then run.build and run.fromWeb.
+package run
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"report/internal/config"
+	"report/internal/news"
+)
+
+// A Command is the part of the job that a run does.
+type Command string
+
+// The main job is Build, then Send.
+const (
+	Main  Command = "run"
+	Build Command = "build"
+	Send  Command = "send"
+	write Command = "write"
+)
+
+// A Job says what to run, and with what.
+type Job struct {
+	Dirs    config.Dirs
+	Profile *config.Profile
+	Command Command
+
+	DryRun     bool // send nothing, and remember nothing but what was spent
+	NoModel    bool
+	Offline    bool // request no source or link, and reach only services on loopback
+	Again      bool // with Send: deliver the latest digest once more
+	Candidates bool // rank every item even when none is new
+	Attended   bool // someone is watching, so a failure needs no alert
+
+	Now      func() time.Time
+	Progress func(step string, done, total int64) // may be nil; called concurrently
+}
+
+// A Result is what a run has to show. It is valid beside an error too.
+type Result struct {
+	Digest     *news.Digest // the run's message, stored or not; nil if it got no further
+	Candidates []news.Candidate
+	Warnings   []string // for the terminal or cron's mail
+}
+
+// Run does a job. Its error holds no secret, and has been logged and, where
+// the reader would not learn of it otherwise, sent as an alert.
+func Run(ctx context.Context, job Job) (Result, error) {
+	return supervise(ctx, job, func(ctx context.Context, r *run) error {
+		switch {
+		case job.DryRun || job.Command == Build:
+			return r.build(ctx)
+		case job.Command == Send:
+			return r.sendBuilt(ctx)
+		}
+		return r.mainJob(ctx)
+	})
+}
+
+func (r *run) mainJob(ctx context.Context) error {
+	// What an earlier run left unsent comes first, from the stored digest.
+	finishedToday, leftoverErr := r.sendLeftovers(ctx)
+	if finishedToday {
+		return leftoverErr
+	}
+	buildErr := r.build(ctx)
+	if buildErr != nil && !errors.Is(buildErr, errNoSource) {
+		return errors.Join(leftoverErr, buildErr)
+	}
+	return errors.Join(leftoverErr, buildErr, r.sendUnsent(ctx))
+}
+
+// Compose runs a writing job. fill makes the piece; it is then stored and
+// delivered like any digest, under the same lock and spending caps.
+func Compose(ctx context.Context, job Job, fill func(context.Context, Tools, *news.Digest) error) (Result, error) {
+	job.Command = write
+	return supervise(ctx, job, func(ctx context.Context, r *run) error {
+		d := r.newDigest(news.KindWriting)
+		model := r.openMeaning(ctx, d)
+		if model != nil {
+			defer model.Close()
+		}
+		if err := fill(ctx, Tools{Client: r.writer(d), Meaning: model, Archive: r.store.Archive}, d); err != nil {
+			return err
+		}
+		if err := r.keep(ctx, d, true); err != nil || job.DryRun {
+			return err
+		}
+		_, err := r.send(ctx, d)
+		return err
+	})
+}
