@@ -110,3 +110,12 @@ func readIfPresent(path string) (string, Problems) {
 	}
 	return content, nil
 }
+
+// StoredName returns the name under which a profile keeps its state, however
+// the user has spelled it, and even if its file is broken or gone.
+func StoredName(dirs config.Dirs, nameOrFile string) string {
+	if path, _, _ := find(dirs, nameOrFile); path != "" {
+		return NameOf(path)
+	}
+	return NameOf(nameOrFile)
+}

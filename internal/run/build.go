@@ -105,8 +105,6 @@ func (r *run) synthesize(ctx context.Context, d *news.Digest) {
 			r.log.Warn("the input for compare was not kept", "error", err.Error())
 		}
 	}
-	ctx, cancel := r.within(ctx, 0.75)
-	defer cancel()
 	synthesize.Write(ctx, synthesize.Job{Profile: r.Profile, Client: r.writer(d)}, d)
 }
 

@@ -72,7 +72,7 @@ func (r *run) sendBuilt(ctx context.Context) error {
 			return err
 		} else if latest == "" {
 			return fmt.Errorf("%s has no digest to send again; run `report build --profile %[1]s` first", name)
-		} else if err := r.store.Resend(latest, r.Profile.Deliver); err != nil {
+		} else if err := r.store.Resend(latest, deliver.Destinations(r.Profile)); err != nil {
 			return err
 		}
 	}
@@ -136,7 +136,7 @@ func (r *run) send(ctx context.Context, d *news.Digest) (arrived bool, err error
 	var mu sync.Mutex
 	var group sync.WaitGroup
 	complete := true
-	for _, destination := range r.Profile.Deliver {
+	for _, destination := range deliver.Destinations(r.Profile) {
 		delivery, readErr := r.store.Delivery(d.ID, destination)
 		if readErr != nil {
 			group.Wait()
@@ -203,7 +203,7 @@ func (r *run) attempt(ctx context.Context, d *news.Digest, delivery *store.Deliv
 }
 
 func (r *run) deliveryJob() deliver.Job {
-	job := deliver.Job{Profile: r.Profile, HTTP: fetch.ServiceClient(), Archive: archive.Archive(r.Dirs.Digests())}
+	job := deliver.Job{Profile: r.Profile, HTTP: fetch.ServiceClient(), Archive: archive.Archive(r.Dirs.Digests()), CacheDir: r.Dirs.Cache}
 	if r.budget != nil && !r.Offline {
 		job.Client = r.client()
 	}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"report/internal/config"
+	"report/internal/news"
+	"report/internal/run"
+	"report/profiles"
+)
+
+type jobCommands struct {
+	Run   runCommand   `cmd:"" default:"withargs" help:"Build, store and deliver a digest. This is the default command." example:"report --profile golang" example:"report --profile golang --dry-run --format markdown"`
+	Build buildCommand `cmd:"" help:"Build and store a digest, for send to deliver." example:"report build --profile golang"`
+	Send  sendCommand  `cmd:"" help:"Deliver what is stored and unsent." example:"report send --profile golang"`
+}
+
+type profileFlag struct {
+	Profile string `short:"p" required:"" placeholder:"NAME|FILE" help:"A profile's name, or the path of its file."`
+}
+
+// jobFlags are the flags of the commands that make a digest.
+type jobFlags struct {
+	profileFlag
+	formatFlag
+	DryRun  bool `help:"Print only: send nothing, and mark nothing as shown."`
+	NoModel bool `help:"Call no model: summaries are quotes."`
+	Offline bool `help:"Read only local files and the cache, and leave links unchecked."`
+}
+
+type runCommand struct{ jobFlags }
+
+func (c *runCommand) Run(ctx context.Context, a *app) error { return c.run(ctx, a, run.Main, run.Run) }
+
+type buildCommand struct{ jobFlags }
+
+func (c *buildCommand) Run(ctx context.Context, a *app) error {
+	return c.run(ctx, a, run.Build, run.Run)
+}
+
+type sendCommand struct {
+	profileFlag
+	Again bool `help:"Send the latest digest once more."`
+}
+
+func (c *sendCommand) Run(ctx context.Context, a *app) error {
+	_, result, err := a.runJob(ctx, c.Profile, run.Job{Command: run.Send, Again: c.Again}, run.Run)
+	switch {
+	case err != nil || !a.terminal:
+	case result.Digest == nil:
+		fmt.Fprintln(a.out, "The last build found nothing to send.")
+	default:
+		fmt.Fprintln(a.out, "Sent", result.Digest.ID)
+	}
+	return err
+}
+
+// A runner is run.Run, or run.Compose with its writing.
+type runner func(context.Context, run.Job) (run.Result, error)
+
+// run does a job that makes a digest, and prints that if anyone is there to read it.
+func (f *jobFlags) run(ctx context.Context, a *app, command run.Command, do runner) error {
+	job := run.Job{Command: command, DryRun: f.DryRun, NoModel: f.NoModel, Offline: f.Offline, Candidates: f.Format == "json"}
+	p, result, err := a.runJob(ctx, f.Profile, job, do)
+	d := result.Digest
+	if d == nil {
+		return err
+	}
+	// Until a destination is set up, printing is how a digest reaches its reader.
+	undeliverable := p.Deliver == nil && command != run.Build && len(d.Stories) > 0
+	if !a.terminal && f.Format == "" && !f.DryRun && !undeliverable {
+		return err
+	}
+	err = errors.Join(err, a.printDigest(d, f.Format, result.Candidates))
+	if d.Kind == news.KindQuiet && a.terminal && f.Format == "" {
+		if latest, _, missing := a.findDigest("", p.Name); missing == nil && len(latest.Stories) > 0 {
+			fmt.Fprint(a.out, "\nThe latest digest, again:\n\n")
+			err = errors.Join(err, a.printDigest(latest, "", nil))
+		}
+	}
+	return err
+}
+
+// runJob loads a profile and does a job with it, showing progress on a terminal.
+func (a *app) runJob(ctx context.Context, profile string, job run.Job, do runner) (*config.Profile, run.Result, error) {
+	progress := newProgressLine()
+	job.Dirs, job.Now, job.Progress, job.Attended = a.dirs, a.now, progress.show, isTerminal(os.Stderr)
+	var err error
+	if job.Profile, err = a.loadChecked(profile); err != nil {
+		return job.Profile, run.Result{}, run.Refuse(ctx, job, err)
+	}
+	result, err := do(ctx, job)
+	progress.clear()
+	for _, warning := range result.Warnings {
+		fmt.Fprintln(os.Stderr, "report:", warning)
+	}
+	return job.Profile, result, err
+}
+
+func (a *app) loadChecked(profile string) (*config.Profile, error) {
+	p, err := profiles.Load(a.dirs, profile)
+	if err == nil {
+		err = run.Check(a.dirs, p)
+	}
+	return p, err
+}

@@ -1,0 +1,108 @@
+// Report builds a digest of the day's news on a topic, checks what a model
+// writes about it, and delivers it. This package turns flags into calls, and
+// errors into an exit status; internal/run tells the run.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	_ "time/tzdata" // a minimal host has no zone files
+
+	"github.com/alecthomas/kong"
+
+	"report/internal/config"
+	"report/internal/text"
+	"report/profiles"
+)
+
+// commands is the whole command line. Each command has a Run method that
+// takes the context and the app, and an example tag for its help.
+type commands struct {
+	jobCommands      `embed:"" group:"Make and deliver digests"`
+	writeCommands    `embed:"" group:"Make and deliver digests"`
+	mailCommands     `embed:"" group:"Make and deliver digests"`
+	setupCommands    `embed:"" group:"Set up"`
+	sourceCommands   `embed:"" group:"Set up"`
+	scheduleCommands `embed:"" group:"Set up"`
+	showCommands     `embed:"" group:"Read and question"`
+	searchCommands   `embed:"" group:"Read and question"`
+	learnCommands    `embed:"" group:"Read and question"`
+	verifyCommands   `embed:"" group:"Read and question"`
+	compareCommands  `embed:"" group:"Read and question"`
+	healthCommands   `embed:"" group:"Keep running"`
+	backupCommands   `embed:"" group:"Keep running"`
+	aboutCommands    `embed:"" group:"About"`
+}
+
+const description = `The day's news on your topics, checked and in your inbox.
+
+Example:
+  report --profile golang
+
+Exit status: 0, the job was done; 1, no source could be read, or a destination failed; 2, a mistake in usage or settings.`
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	err := execute(ctx, os.Args[1:])
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "report:", text.CleanLines(err.Error()))
+	}
+	os.Exit(exitStatus(err))
+}
+
+func execute(ctx context.Context, args []string) error {
+	parser, err := kong.New(&commands{}, kong.Name("report"), kong.Description(description), kong.PostBuild(addExamples),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true}))
+	if err != nil {
+		return err
+	}
+	switch {
+	case len(args) == 0:
+		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:], "--help")
+	case args[0] == "--version":
+		args[0] = "version"
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return usage("%v. See `report --help`", err)
+	}
+	dirs, err := config.UserDirs()
+	if err != nil {
+		return usage("%v", err)
+	}
+	command.BindTo(ctx, (*context.Context)(nil))
+	return command.Run(newApp(dirs))
+}
+
+// addExamples shows each command's example tags in its help.
+func addExamples(parser *kong.Kong) error {
+	return kong.Visit(parser.Model, func(visited kong.Visitable, next kong.Next) error {
+		if node, ok := visited.(*kong.Node); ok && node.Tag != nil && node.Tag.Has("example") {
+			node.Detail += "\n\nExample:"
+			for _, example := range node.Tag.GetAll("example") {
+				node.Detail += "\n  " + example
+			}
+		}
+		return next(nil)
+	})
+}
+
+// usage returns an error that ends the program with status 2.
+func usage(format string, args ...any) error { return profiles.Problems{fmt.Sprintf(format, args...)} }
+
+func exitStatus(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, new(profiles.Problems)):
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+
+	"report/internal/news"
+	"report/internal/store"
+)
+
+type showCommands struct {
+	Show showCommand `cmd:"" help:"Print a stored digest." example:"report show --profile golang" example:"report show --list"`
+}
+
+type showCommand struct {
+	Digest  string `arg:"" optional:"" help:"An id, a date such as 2027-01-31, or a file. The default is the latest."`
+	Profile string `short:"p" placeholder:"NAME" help:"Look only at this profile's digests."`
+	List    bool   `help:"List the ids of the stored digests."`
+	formatFlag
+}
+
+func (c *showCommand) Run(a *app) error {
+	if c.List {
+		entries, err := a.archive.List(a.stored(c.Profile)...)
+		for _, entry := range entries {
+			fmt.Fprintln(a.out, entry.ID)
+		}
+		return err
+	}
+	d, _, err := a.findDigest(c.Digest, c.Profile)
+	if err != nil {
+		return err
+	}
+	var candidates []news.Candidate
+	if c.Format == "json" {
+		candidates = a.candidatesOf(d)
+	}
+	return a.printDigest(d, c.Format, candidates)
+}
+
+// candidatesOf returns a digest's candidates, for as long as they are kept.
+func (a *app) candidatesOf(d *news.Digest) []news.Candidate {
+	state, err := store.OpenExisting(a.dirs)
+	if err != nil {
+		return nil
+	}
+	defer state.Close()
+	for ranking, err := range state.Candidates(d.Profile) {
+		if err == nil && ranking.Digest == d.ID {
+			return ranking.Candidates
+		}
+	}
+	return nil
+}
