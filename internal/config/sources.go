@@ -1,11 +1,22 @@
 package config
 
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+)
+
 // Sources are the places on the web that a profile reads.
 type Sources struct {
-	Feeds      []Feed      `yaml:"feeds" doc:"RSS, Atom and JSON feeds: URLs, or file paths relative to the profile."`
-	Subreddits []Subreddit `yaml:"subreddits" doc:"Subreddits, by name or URL."`
-	HackerNews *HackerNews `yaml:"hackernews" doc:"Hacker News searches, or its front page."`
-	Lobsters   []string    `yaml:"lobsters" doc:"Lobsters tags."`
+	Feeds      []Feed        `yaml:"feeds" doc:"RSS, Atom and JSON feeds: URLs, or file paths relative to the profile."`
+	Subreddits []Subreddit   `yaml:"subreddits" doc:"Subreddits, by name or URL."`
+	HackerNews *HackerNews   `yaml:"hackernews" doc:"Hacker News searches, or its front page."`
+	Lobsters   []LobstersTag `yaml:"lobsters" doc:"Lobsters tags."`
 }
 
 // Any reports whether there is a source.
@@ -16,15 +27,90 @@ func (s *Sources) Any() bool {
 // A Location is an http(s) URL, or a file, which the loader treats as a Path.
 type Location string
 
+// IsFile reports whether the location is a path.
+func (l Location) IsFile() bool {
+	return !strings.Contains(string(l), "://") && !strings.HasPrefix(string(l), "${")
+}
+
+// UnmarshalText also takes the feed: and file: addresses that browsers give.
+// Its errors do not repeat the text, which may hold a password.
+func (l *Location) UnmarshalText(text []byte) error {
+	given := strings.TrimSpace(string(text))
+	if *l = Location(given); l.IsFile() || strings.HasPrefix(given, "${") {
+		return nil
+	}
+	scheme, rest, _ := strings.Cut(given, "://")
+	switch scheme = strings.TrimPrefix(strings.ToLower(scheme), "feed:"); scheme {
+	case "file":
+		if u, err := url.Parse(given); err == nil && u.Path != "" {
+			*l = Location(u.Path)
+			return nil
+		}
+	case "feed":
+		scheme = "https"
+		fallthrough
+	case "http", "https":
+		*l = Location(scheme + "://" + rest)
+		if u, err := url.Parse(secretReference.ReplaceAllString(string(*l), "0")); err == nil && u.Hostname() != "" {
+			return nil
+		}
+	}
+	return errors.New("write an http or https URL, such as https://example.org/feed.xml, or the path of a file")
+}
+
 // A Feed is one RSS, Atom or JSON feed.
 type Feed struct {
-	URL    Location `yaml:"url" shorthand:"true" doc:"The feed's URL, or a file path relative to the profile."`
-	Name   string   `yaml:"name" doc:"The name shown in the digest. The default is the feed's own title."`
-	Weight float64  `yaml:"weight" default:"1" min:"0.01" max:"100" doc:"A factor on the score of this feed's items."`
+	URL      Location          `yaml:"url" shorthand:"true" doc:"The feed's URL, which may hold ${NAME} secrets, or a file path relative to the profile."`
+	Name     string            `yaml:"name" doc:"The name shown in the digest. The default is the feed's own title."`
+	Weight   float64           `yaml:"weight" default:"1" min:"0.01" max:"100" doc:"A factor on the score of this feed's items."`
+	Username string            `yaml:"username" doc:"The user name for basic authentication."`
+	Password Secret            `yaml:"password" doc:"The password for basic authentication, best written as ${NAME}."`
+	Headers  map[string]Secret `yaml:"headers" doc:"Request headers, sent to this feed's host only. Values may hold ${NAME} secrets."`
+}
+
+// Validate checks what no single key can.
+func (f *Feed) Validate() error {
+	if f.URL == "" {
+		return errors.New("a feed needs a url")
+	}
+	for name := range f.Headers {
+		if !httpguts.ValidHeaderFieldName(name) {
+			return fmt.Errorf("%.40q cannot be a header's name; write one such as X-Api-Key", name)
+		}
+	}
+	return nil
 }
 
 // A Subreddit is a subreddit's name, without r/.
 type Subreddit string
+
+var subredditForm = regexp.MustCompile(`(?i)^(?:(?:(?:https?://)?(?:\w+\.)?reddit\.com)?/?r/(\w+)(?:[/?#.].*)?|(\w+)/?)$`)
+
+// UnmarshalText reads golang, r/golang, /r/golang/ and a Reddit URL.
+func (s *Subreddit) UnmarshalText(text []byte) error {
+	m := subredditForm.FindStringSubmatch(strings.TrimSpace(string(text)))
+	if m == nil || strings.EqualFold(m[2], "r") {
+		return errors.New("write one subreddit's name, such as golang or r/golang, or its URL")
+	}
+	*s = Subreddit(m[1] + m[2])
+	return nil
+}
+
+// A LobstersTag is a tag's name.
+type LobstersTag string
+
+// UnmarshalText reads a tag, or the URL of its page.
+func (t *LobstersTag) UnmarshalText(text []byte) error {
+	tag := strings.ToLower(strings.TrimSpace(string(text)))
+	if strings.Contains("/"+tag, "/t/") {
+		tag = path.Base(tag)
+	}
+	if tag == "" || strings.ContainsAny(tag, " /?#,") {
+		return errors.New("write one tag from https://lobste.rs/tags, such as go")
+	}
+	*t = LobstersTag(tag)
+	return nil
+}
 
 // HackerNews chooses stories from Hacker News.
 type HackerNews struct {
@@ -33,4 +119,34 @@ type HackerNews struct {
 }
 
 // Network holds the settings for reading sources.
-type Network struct{}
+type Network struct {
+	FetchTimeout Duration `yaml:"fetch_timeout" default:"20s" doc:"The longest that one request for a source may take. A link gets half of it."`
+	Reddit       Reddit   `yaml:"reddit" doc:"How subreddits are read."`
+	APIs         APIs     `yaml:"apis" doc:"The addresses of the community sites' APIs, for a mirror or a test."`
+}
+
+// Reddit holds the settings that all subreddits share.
+type Reddit struct {
+	MinPoints int    `yaml:"min_points" default:"10" min:"0" doc:"A text post read from the archive competes once its score has settled at this or more."`
+	Username  string `yaml:"username" doc:"Your name on Reddit, which its API requires in the User-Agent."`
+}
+
+// APIs are the base URLs of the community sites' services.
+type APIs struct {
+	Reddit          string `yaml:"reddit" default:"https://oauth.reddit.com" doc:"Reddit's API."`
+	RedditLogin     string `yaml:"reddit_login" default:"https://www.reddit.com" doc:"Where Reddit issues tokens."`
+	RedditArchive   string `yaml:"reddit_archive" default:"https://arctic-shift.photon-reddit.com" doc:"The Arctic Shift archive of Reddit."`
+	HackerNews      string `yaml:"hackernews" default:"https://hn.algolia.com" doc:"Hacker News search."`
+	HackerNewsItems string `yaml:"hackernews_items" default:"https://hacker-news.firebaseio.com" doc:"Hacker News comments."`
+	Lobsters        string `yaml:"lobsters" default:"https://lobste.rs" doc:"Lobsters."`
+}
+
+// Validate checks that each address is a URL.
+func (a *APIs) Validate() error {
+	for _, address := range []string{a.Reddit, a.RedditLogin, a.RedditArchive, a.HackerNews, a.HackerNewsItems, a.Lobsters} {
+		if u, err := url.Parse(address); err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
+			return errors.New("each address must be an http or https URL")
+		}
+	}
+	return nil
+}

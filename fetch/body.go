@@ -1,0 +1,132 @@
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
+)
+
+// Both limits hold after decompression too.
+const (
+	maxBody = 32 << 20
+	maxPage = 8 << 20
+)
+
+var errTooLarge = fmt.Errorf("it is over %d MB, which is the size limit; use a shorter feed", maxBody>>20)
+
+func (req request) limit() int {
+	if req.link {
+		return maxPage
+	}
+	return maxBody
+}
+
+// A sizeClass bounds how many bodies of up to a size are in memory at once.
+type sizeClass struct {
+	size int
+	slots
+}
+
+func newSizeClasses() []sizeClass {
+	return []sizeClass{{256 << 10, make(slots, sourcesAtOnce)}, {2 << 20, make(slots, 32)}, {maxBody + 1, make(slots, requestsPerHost+1)}}
+}
+
+// download reads the body as it was sent, which is mostly compressed, and so
+// is cheap to hold until a core is free.
+func (c *client) download(ctx context.Context, r *reply, response *http.Response, limit int) (release func(), err error) {
+	var held []slots
+	release = func() {
+		for _, s := range held {
+			<-s
+		}
+	}
+	if r.cut = response.ContentLength > int64(limit); r.cut {
+		return release, nil
+	}
+	var body bytes.Buffer
+	for _, class := range c.sizes {
+		select {
+		case class.slots <- struct{}{}:
+			held = append(held, class.slots)
+		case <-ctx.Done():
+			return release, ctx.Err()
+		}
+		want := int64(min(class.size, limit+1) - body.Len())
+		body.Grow(int(min(want, max(response.ContentLength, 0))) + bytes.MinRead)
+		if _, err = io.CopyN(&body, response.Body, want); err != nil {
+			break
+		}
+	}
+	r.body, r.cut = body.Bytes(), body.Len() > limit
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a broken connection
+		err = nil
+	}
+	return release, err
+}
+
+var (
+	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
+)
+
+func borrowBuffer() (buffer *bytes.Buffer, recycle func()) {
+	buffer = buffers.Get().(*bytes.Buffer)
+	buffer.Reset()
+	return buffer, func() { buffers.Put(buffer) }
+}
+
+// unpack decompresses the body into a buffer. It goes by the first bytes,
+// since the header is missing for a .gz file.
+func (r *reply) unpack(into *bytes.Buffer, limit int) error {
+	if r.cut || !bytes.HasPrefix(r.body, []byte("\x1f\x8b")) {
+		return nil
+	}
+	reader := gzipReaders.Get().(*gzip.Reader)
+	defer gzipReaders.Put(reader)
+	err := reader.Reset(bytes.NewReader(r.body))
+	if err == nil {
+		_, err = into.ReadFrom(io.LimitReader(reader, int64(limit)+1))
+	}
+	if err != nil && !errors.Is(err, gzip.ErrHeader) { // that is junk after the end
+		return fmt.Errorf("its compressed body is damaged (%w); it may work next time", err)
+	}
+	r.body, r.cut = into.Bytes(), into.Len() > limit
+	return nil
+}
+
+var declaredEncoding = regexp.MustCompile(`<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+
+// toUTF8 decodes a document. Servers and templates claim UTF-8 by default, and
+// old labels outlive a move to it, so on that one question the bytes decide.
+func toUTF8(body []byte, contentType string) string {
+	if utf8.Valid(body) {
+		return string(body)
+	}
+	valid, wide := strings.ToValidUTF8(string(body), ""), 0
+	for i := range len(valid) {
+		wide += int(valid[i] >> 7)
+	}
+	if stray := len(body) - len(valid); wide >= 2*stray {
+		return valid
+	}
+	if m := declaredEncoding.FindSubmatch(body[:min(len(body), 1024)]); m != nil {
+		contentType = "text/xml; charset=" + string(m[1])
+	}
+	encoding, name, _ := charset.DetermineEncoding(body, contentType)
+	if name == "utf-8" {
+		encoding = charmap.Windows1252
+	}
+	decoded, _ := encoding.NewDecoder().Bytes(body) // bad bytes become U+FFFD, not errors
+	return string(decoded)
+}

@@ -1,0 +1,107 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"report/internal/config"
+	"report/internal/text"
+)
+
+// A statusError is a reply that gave no content.
+type statusError struct {
+	*reply
+	wait time.Duration // that the server asked for
+}
+
+func (e *statusError) isRedirect() bool {
+	return e.status < http.StatusBadRequest && e.header.Get("Location") != ""
+}
+
+func (e *statusError) isBotWall() bool { return e.header.Get("Cf-Mitigated") == "challenge" }
+
+func (e *statusError) Error() string {
+	remedy := "check the URL in a browser"
+	switch {
+	case e.isBotWall():
+		remedy = "a bot wall keeps programs out; ask the site to let feed readers in, or use another feed"
+	case e.wait > 0:
+		remedy = "the server asked for a pause of " + roughly(e.wait) + " (Retry-After), and is left alone until then"
+	case e.status == http.StatusTooManyRequests:
+		remedy = "the server limits requests; run less often"
+	case e.status == http.StatusUnauthorized:
+		remedy = "it needs a login; set or correct the feed's username and password, or its headers"
+	case e.status == http.StatusForbidden:
+		remedy = "the site refuses this program, or the feed needs a login"
+	case e.status == http.StatusNotFound:
+		remedy = "check the address, or find the new one with `report add`"
+	case e.status == http.StatusGone:
+		remedy = "it was removed for good; take it out of the profile"
+	case e.status >= http.StatusInternalServerError:
+		remedy = "the server has a fault; it is tried again next run"
+	}
+	return e.statusLine() + ": " + remedy
+}
+
+func (e *statusError) statusLine() string {
+	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.status, http.StatusText(e.status)))
+}
+
+// statusOf returns the HTTP status that err reports, or zero.
+func statusOf(err error) int {
+	if refusal, ok := errors.AsType[*statusError](err); ok {
+		return refusal.status
+	}
+	return 0
+}
+
+type timeoutError time.Duration
+
+func (e timeoutError) Error() string {
+	return fmt.Sprintf("timed out after %s; if the site is only slow, raise fetch_timeout", time.Duration(e))
+}
+
+func roughly(d time.Duration) string {
+	if d > time.Minute {
+		return config.Duration(d.Round(time.Minute)).String()
+	}
+	return max(d.Round(time.Second), time.Second).String()
+}
+
+// explain words an error for the receipt: the cause and the remedy, and no secret.
+func (f *Fetcher) explain(err error) string {
+	message := err.Error()
+	var (
+		lookup      *net.DNSError
+		certificate *tls.CertificateVerificationError
+		connection  *net.OpError
+		file        *fs.PathError
+	)
+	switch {
+	case errors.Is(err, errPrivate):
+		message = errPrivate.Error()
+	case errors.As(err, &connection) && connection.Op == "proxyconnect":
+		message = fmt.Sprintf("the proxy could not be reached (%v); check HTTPS_PROXY and HTTP_PROXY", connection.Err)
+	case errors.As(err, &lookup):
+		message = fmt.Sprintf("the name %s could not be looked up (%s); check its spelling, and the network", lookup.Name, lookup.Err)
+	case errors.As(err, &certificate):
+		message = fmt.Sprintf("its TLS certificate is not trusted (%v); tell the site's owner", certificate.Err)
+	case errors.As(err, &connection):
+		message = fmt.Sprintf("the connection failed (%v); check the address, and the network", connection.Err)
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+		message = "the run was stopped, or reached its deadline, before this source answered"
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		message = "the reply was cut off; it is tried again next run"
+	case errors.As(err, &file):
+		message = fmt.Sprintf("the file could not be read (%v); check the path, or begin a web address with https://", file.Err)
+	}
+	return text.Shorten(text.Clean(f.Profile.Secrets.Redact(message)), 500)
+}
