@@ -74,6 +74,9 @@ func (c *Client) Ready() error {
 	return c.chat.unusable
 }
 
+// Local reports whether the profile's models run on this machine or its network.
+func (c *Client) Local() bool { return c.chat.local }
+
 // An endpoint is one server, with its key.
 type endpoint struct {
 	base     string // without a final slash

@@ -37,7 +37,7 @@ var link = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:[a-z][a-z\d+]*://|mailto:|www\.)` + rest +
 		`|\b[\w.+-]+@` + labels + `[a-z]{2,}\b` +
 		`|\b(?:\d{1,3}\.){3}\d{1,3}[:/]` + rest +
-		`|` + labels + `(?:[a-z]{2,}(?::\d+)?/` + rest + `|(?:` + domains + `)\b)`)
+		`|` + labels + `(?:[a-z]{2,}(?::\d+)?/(?:` + rest + `)?|(?:` + domains + `)\b)`)
 })
 
 // productName matches names that only look like links: Node.js/Deno, ASP.NET.
