@@ -1,3 +1,118 @@
 package main
 
-type learnCommands struct{}
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"report/internal/explain"
+	"report/internal/news"
+	"report/internal/preferences"
+	"report/internal/text"
+	"report/profiles"
+)
+
+type learnCommands struct {
+	Why  whyCommand  `cmd:"" help:"Tell what became of an item." example:"report why https://go.dev/blog/go1.26" example:"report why garbage collector"`
+	More moreCommand `cmd:"" help:"Ask for more like a story, on some words or from a source." example:"report more --profile golang profiling"`
+	Less lessCommand `cmd:"" help:"Ask for less like a story, on some words or from a source." example:"report less --profile golang medium.com"`
+}
+
+type whyCommand struct {
+	Item    []string `arg:"" name:"url-or-words" help:"The item's link, or words from its headline."`
+	Profile string   `short:"p" placeholder:"NAME" help:"The default is every profile that has run."`
+}
+
+func (c *whyCommand) Run(a *app) error {
+	_, histories, err := a.histories(c.Profile)
+	if err != nil {
+		return err
+	}
+	if len(histories) == 0 {
+		fmt.Fprintln(a.out, "Never fetched: no run has been kept yet. Run `report --profile NAME` first; a dry run keeps nothing.")
+	}
+	explain.Why(a.out, histories, strings.Join(c.Item, " "))
+	for _, h := range histories {
+		warn(h.Notes...)
+	}
+	return nil
+}
+
+// histories returns the name of the profile that was typed, with its history,
+// or with no name the history of every profile that has one.
+func (a *app) histories(typed string) (name string, histories []*explain.History, err error) {
+	names, err := a.existing(typed)
+	if err != nil {
+		return "", nil, err
+	}
+	if len(names) > 0 {
+		name = names[0]
+	} else {
+		entries, _ := a.archive.List() // explain.Open meets the same error
+		for names = profiles.Names(a.dirs); len(entries) > 0; entries = entries[1:] {
+			names = append(names, entries[0].Profile)
+		}
+		slices.Sort(names)
+	}
+	histories, err = explain.Open(a.dirs, slices.Compact(names))
+	return name, histories, err
+}
+
+// existing is stored for a profile that must exist, or have left digests.
+func (a *app) existing(typed string) ([]string, error) {
+	names := a.stored(typed)
+	if typed == "" || slices.Contains(profiles.Names(a.dirs), names[0]) {
+		return names, nil
+	}
+	if entries, _ := a.archive.List(names...); len(entries) > 0 {
+		return names, nil
+	}
+	_, err := profiles.Load(a.dirs, typed)
+	return names, err
+}
+
+type markFlags struct {
+	Subject []string `arg:"" name:"url-words-or-source" help:"A story's link, some words, or a source's name or site."`
+	Profile string   `short:"p" placeholder:"NAME" help:"Needed when more than one profile could be meant."`
+	Words   bool     `help:"Take it as words, even if a source has that name."`
+}
+
+type (
+	moreCommand struct{ markFlags }
+	lessCommand struct{ markFlags }
+)
+
+func (c *moreCommand) Run(a *app) error { return c.mark(a, true) }
+func (c *lessCommand) Run(a *app) error { return c.mark(a, false) }
+
+func (c *markFlags) mark(a *app, more bool) error {
+	profile, histories, err := a.histories(c.Profile)
+	if err != nil {
+		return err
+	}
+	typed := text.Clean(strings.Join(c.Subject, " "))
+	mark, readBy, err := explain.Mark(histories, more, typed)
+	if err != nil {
+		return usage("%v", err)
+	}
+	if c.Words {
+		mark = news.Mark{More: more, Text: typed}
+	}
+	if profile == "" {
+		if profile, err = explain.OnlyProfile(readBy, histories, profiles.OwnNames(a.dirs)); err != nil {
+			return usage("%v", err)
+		}
+	}
+	dropped, err := preferences.Add(a.dirs, profile, mark)
+	if errors.Is(err, preferences.ErrLine) {
+		return usage("%v", err)
+	} else if err != nil {
+		return err
+	}
+	fmt.Fprintf(a.out, "Added to %s\n  %s\n", preferences.Path(a.dirs, profile), preferences.Line(mark))
+	for _, old := range dropped {
+		fmt.Fprintf(a.out, "Dropped, to keep the file to %d lines\n  %s\n", preferences.MaxLines, preferences.Line(old))
+	}
+	return nil
+}

@@ -74,7 +74,7 @@ func address(p *config.Profile) (string, error) {
 	if login := username(p); given == "" && strings.Contains(login, "@") {
 		given = login
 	}
-	parsed, err := mail.ParseAddress(cmp.Or(given, p.Email.From))
+	parsed, err := mail.ParseAddress(cmp.Or(given, p.Email.From, p.Email.Username))
 	if err != nil {
 		return "", errors.New("imap.address: write the mailbox's address, such as me@example.org")
 	}

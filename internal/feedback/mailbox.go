@@ -120,9 +120,13 @@ func allMail(c *imapclient.Client) (string, error) {
 
 // login returns a client whose connection closes when ctx ends.
 func login(ctx context.Context, p *config.Profile) (*imapclient.Client, error) {
-	user, secret := username(p), password(p)
-	if user == "" || secret == "" {
-		return nil, errors.New("there is no login: set imap.username, and add IMAP_PASSWORD=... to secrets.env")
+	user := username(p)
+	if user == "" {
+		return nil, errors.New("there is no login name: set imap.username")
+	}
+	secret, err := password(p)
+	if err != nil {
+		return nil, err
 	}
 	security, port := p.IMAP.TLS, p.IMAP.Port
 	switch {
@@ -165,16 +169,12 @@ func login(ctx context.Context, p *config.Profile) (*imapclient.Client, error) {
 func username(p *config.Profile) string { return cmp.Or(p.IMAP.Username, p.Email.Username) }
 
 // password lends the SMTP password only to the same account at the same provider.
-func password(p *config.Profile) string {
-	secret := p.Secrets.Get("IMAP_PASSWORD")
-	if secret == "" && username(p) == p.Email.Username && provider(p.IMAP.Host) == provider(p.Email.Host) {
-		secret = p.Secrets.Get("SMTP_PASSWORD")
+func password(p *config.Profile) (string, error) {
+	account := config.Email{Password: "${IMAP_PASSWORD}"}
+	if p.Secrets.Get("IMAP_PASSWORD") == "" && username(p) == p.Email.Username && provider(p.IMAP.Host) == provider(p.Email.Host) {
+		account = p.Email
 	}
-	if provider(p.IMAP.Host) == "gmail.com" { // Google shows app passwords in groups of four
-		secret = strings.Join(strings.Fields(secret), "")
-		p.Secrets.Hide(secret)
-	}
-	return secret
+	return account.RevealPassword(p.Secrets)
 }
 
 func provider(host string) string {

@@ -33,6 +33,9 @@ const (
 	header = `# One mark a line, oldest first: "more: WORDS", "less: HEADLINE <URL>" or "less source: NAME".`
 )
 
+// ErrLine marks a mistake in a preferences file.
+var ErrLine = errors.New("this line cannot be used")
+
 // Path returns where a profile's preferences are kept.
 func Path(dirs config.Dirs, profile string) string {
 	return filepath.Join(dirs.Config, "preferences", profile+".txt")
@@ -132,14 +135,14 @@ func parse(path, content string) ([]line, error) {
 		if trimmed := text.Clean(raw); trimmed != "" && trimmed[0] != '#' {
 			var ok bool
 			if l.mark, ok = parseMark(trimmed); !ok {
-				return nil, fmt.Errorf(`%s:%d: %q is not understood: write "more: WORDS", "less: HEADLINE <URL>" or "less source: NAME", or start the line with #`,
-					path, i+1, text.Shorten(trimmed, 60))
+				return nil, fmt.Errorf(`%s:%d: %w: %q. Write "more: WORDS", "less: HEADLINE <URL>" or "less source: NAME", or start it with #`,
+					path, i+1, ErrLine, text.Shorten(trimmed, 60))
 			}
 			if !utf8.ValidString(raw) {
-				return nil, fmt.Errorf("%s:%d: this line is not UTF-8: save the file as UTF-8", path, i+1)
+				return nil, fmt.Errorf("%s:%d: %w: save the file as UTF-8", path, i+1, ErrLine)
 			}
 			if marks++; marks > maxMarks {
-				return nil, fmt.Errorf("%s:%d: there are over %d marks: keep the %d that matter most", path, i+1, maxMarks, MaxLines)
+				return nil, fmt.Errorf("%s:%d: %w: there are over %d marks, so keep the %d that matter most", path, i+1, ErrLine, maxMarks, MaxLines)
 			}
 			l.subject = subjectOf(l.mark)
 			lines = slices.DeleteFunc(lines, func(earlier line) bool { return earlier.subject == l.subject })

@@ -8,9 +8,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -34,6 +36,21 @@ type Query struct {
 	Settings *config.Profile
 	// Progress, if set, is told how many digests have been indexed.
 	Progress func(done, total int)
+}
+
+// Since reads how far back to search: a length of time, a date, or "" for ever.
+func Since(typed string, now time.Time) (time.Time, error) {
+	if date, err := time.ParseInLocation("2006-1-2", strings.ReplaceAll(typed, "/", "-"), now.Location()); err == nil {
+		return date, nil
+	}
+	var length config.Duration
+	if err := length.UnmarshalText([]byte(cmp.Or(typed, "none"))); err != nil {
+		return time.Time{}, fmt.Errorf("%q is not understood: write a length of time, such as 36h, 30d or 2w, or a date, such as 2027-01-31", typed)
+	}
+	if length == 0 {
+		return time.Time{}, nil
+	}
+	return now.Add(-time.Duration(length)), nil
 }
 
 // A Match says how a story was found.

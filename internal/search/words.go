@@ -87,7 +87,7 @@ func parse(words string) ([]phrase, error) {
 	case count == 0:
 		return nil, ErrNoWords
 	case count > maxQueryWords:
-		return nil, fmt.Errorf("the search has over %d words: keep those that matter", maxQueryWords)
+		return nil, ErrTooLong
 	}
 	if telling := slices.DeleteFunc(slices.Clone(phrases), phrase.common); len(telling) > 0 {
 		return telling, nil
@@ -95,8 +95,11 @@ func parse(words string) ([]phrase, error) {
 	return phrases, nil
 }
 
-// ErrNoWords is the error for a query with neither letters nor digits.
-var ErrNoWords = errors.New("there is no word to search for: give one, such as report search generics")
+// The queries that cannot be searched for.
+var (
+	ErrNoWords = errors.New("there is no word to search for: give one, as in `report search generics`")
+	ErrTooLong = fmt.Errorf("the search has over %d words: keep those that matter", maxQueryWords)
+)
 
 // byWords returns the stories that have all the phrases or, failing that, those
 // that have every quoted phrase and any other term. The best has a score of 1.

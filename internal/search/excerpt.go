@@ -1,8 +1,6 @@
 package search
 
 import (
-	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -95,43 +93,4 @@ func excerpt(s *news.Story, phrases []phrase) (best string, written bool) {
 		best = "…" + best[from:]
 	}
 	return text.Shorten(best, excerptRunes), written
-}
-
-// Print lists the hits for a reader. Matches are in colour or else, in the
-// excerpt, between asterisks. A source's own words are in quotation marks.
-func (r *Result) Print(w io.Writer, colour bool) {
-	marks, titleMarks, quiet := [2]string{"**", "**"}, [2]string{}, [2]string{}
-	if colour {
-		marks, quiet = [2]string{"\x1b[1;33m", "\x1b[0m"}, [2]string{"\x1b[2m", "\x1b[0m"}
-		titleMarks = marks
-	}
-	for i, hit := range r.Hits {
-		about := []string{text.Clean(hit.Source), "in " + text.Clean(hit.Profile) + " on " + hit.Created.Format("2 Jan 2006")}
-		if hit.Private {
-			about = append(about, "private")
-		}
-		if label := map[Match]string{SomeWords: "has some of the words", Meaning: "close in meaning"}[hit.Match]; label != "" {
-			about = append(about, label)
-		}
-		if i > 0 {
-			fmt.Fprintln(w)
-		}
-		fmt.Fprintf(w, "%s\n  %s%s%s\n", r.highlight(text.Clean(hit.Title), titleMarks), quiet[0], strings.Join(about, " · "), quiet[1])
-		if hit.ExcerptWritten {
-			fmt.Fprintf(w, "  %s\n", r.highlight(hit.Excerpt, marks))
-		} else if hit.Excerpt != "" {
-			fmt.Fprintf(w, "  “%s”\n", r.highlight(hit.Excerpt, marks))
-		}
-		if hit.URL != "" {
-			fmt.Fprintf(w, "  %s\n", text.Clean(hit.URL))
-		}
-	}
-}
-
-func (r *Result) highlight(s string, marks [2]string) string {
-	spans, _ := matches(s, r.phrases)
-	for _, m := range slices.Backward(spans) {
-		s = s[:m.start] + marks[0] + s[m.start:m.end] + marks[1] + s[m.end:]
-	}
-	return s
 }

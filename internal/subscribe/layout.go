@@ -1,0 +1,187 @@
+package subscribe
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// A YAML encoder would drop blank lines, refold text and move comments. So the
+// parser only says where things are, and the new entries are spliced in.
+
+var errLayout = errors.New("its layout is one that report cannot edit: add the source by hand")
+
+// A page is a profile's text, in lines that each end with a newline.
+type page []string
+
+// appendTo returns content with entries, each one line of YAML, at the end of
+// the list under key. The caller checks that the result means what it should.
+func appendTo(content, key string, entries []string) (string, error) {
+	if len(entries) == 0 {
+		return content, nil
+	}
+	if content != "" && !strings.HasSuffix(content, "\n") {
+		content += "\n"
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(content), &document); err != nil {
+		return "", err
+	}
+	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
+		return content + key + ":\n" + bullets("  ", entries), nil
+	}
+	p, root := page(slices.Collect(strings.Lines(content))), document.Content[0]
+	if root.Kind != yaml.MappingNode || root.Line > len(p) {
+		return "", errLayout
+	}
+	indent, end := strings.Repeat(" ", root.Column-1), p.documentEnd(root.Line)
+	for i := 0; i < len(root.Content); i += 2 {
+		name, value := root.Content[i], root.Content[i+1]
+		if !strings.EqualFold(name.Value, key) {
+			continue
+		}
+		if i+2 < len(root.Content) && root.Style != yaml.FlowStyle {
+			end = min(end, root.Content[i+2].Line-1)
+		}
+		if end = p.lastContent(end); value.Line > end {
+			return "", errLayout
+		}
+		if value.Kind == yaml.SequenceNode && value.Style&yaml.FlowStyle != 0 {
+			start := p.offset(value)
+			list, err := appendToFlow(content[start:len(p.upTo(end))], entries)
+			return content[:start] + list + p.after(end), err
+		}
+		if value.Kind == yaml.SequenceNode {
+			return p.upTo(end) + bullets(p.dashIndent(value), entries) + p.after(end), nil
+		}
+		return p.asList(name, value, indent+"  ", end) + bullets(indent+"  ", entries) + p.after(end), nil
+	}
+	if root.Style == yaml.FlowStyle {
+		inside := p.offset(root) + 1
+		return content[:inside] + strconv.Quote(key) + ": [" + strings.Join(entries, ", ") + "], " + content[inside:], nil
+	}
+	return p.upTo(end) + indent + key + ":\n" + bullets(indent+"  ", entries) + p.after(end), nil
+}
+
+func bullets(indent string, entries []string) string {
+	var out strings.Builder
+	for _, entry := range entries {
+		out.WriteString(indent + "- " + entry + "\n")
+	}
+	return out.String()
+}
+
+// Lines count from 1, as the parser's do.
+func (p page) upTo(line int) string  { return strings.Join(p[:line], "") }
+func (p page) after(line int) string { return strings.Join(p[line:], "") }
+
+// offset returns the byte at which a node starts. Columns count characters.
+func (p page) offset(n *yaml.Node) int {
+	line := []rune(p[n.Line-1])
+	return len(p.upTo(n.Line-1)) + len(string(line[:min(n.Column-1, len(line))]))
+}
+
+func (p page) documentEnd(from int) int {
+	if i := slices.IndexFunc(p[from:], func(l string) bool { return strings.HasPrefix(l, "---") || strings.HasPrefix(l, "...") }); i >= 0 {
+		return from + i
+	}
+	return len(p)
+}
+
+// lastContent steps back over blank lines and comments.
+func (p page) lastContent(line int) int {
+	for ; line > 1; line-- {
+		if s := strings.TrimSpace(p[line-1]); s != "" && s[0] != '#' {
+			break
+		}
+	}
+	return line
+}
+
+func (p page) dashIndent(list *yaml.Node) string {
+	for _, line := range p[list.Line-1:] {
+		if rest := strings.TrimLeft(line, " "); strings.HasPrefix(rest, "-") {
+			return line[:len(line)-len(rest)]
+		}
+	}
+	return ""
+}
+
+// asList returns the page up to line end, with a value that is empty, or that
+// stands for a list, rewritten as one.
+func (p page) asList(name, value *yaml.Node, indent string, end int) string {
+	all := p.upTo(end)
+	start := min(p.offset(value), len(all))
+	if value.Tag == "!!null" {
+		return all[:start] + strings.TrimPrefix(all[start:], value.Value)
+	}
+	head := strings.TrimRight(all[:start], " \t\n")
+	// The loader reads "a, b", and a block with one a line, as several entries.
+	separator := ""
+	switch {
+	case value.Style&yaml.LiteralStyle != 0:
+		separator = "\n"
+	case value.Kind == yaml.ScalarNode && value.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) == 0:
+		if separator = ","; strings.EqualFold(name.Value, "feeds") {
+			separator = ", "
+		}
+	}
+	if separator == "" || !strings.Contains(value.Value, separator) {
+		margin := "\n" // of the value's later lines, which move with its first
+		if value.Line > name.Line {
+			margin += strings.Repeat(" ", value.Column-1)
+		}
+		body := strings.ReplaceAll(strings.TrimSuffix(all[start:], "\n"), margin, "\n"+indent+"  ")
+		return head + "\n" + bullets(indent, []string{body})
+	}
+	var entries []string
+	for part := range strings.SplitSeq(value.Value, separator) {
+		if part = strings.TrimSpace(part); part != "" {
+			entries = append(entries, scalar(part))
+		}
+	}
+	return strings.TrimRight(head+" "+value.LineComment, " ") + "\n" + bullets(indent, entries)
+}
+
+// appendToFlow adds entries to the [list] with which s starts.
+func appendToFlow(s string, entries []string) (string, error) {
+	isList := func(s string) bool { return yaml.Unmarshal([]byte(s), new(yaml.Node)) == nil }
+	// The closing bracket is the one without which the text does not parse.
+	closing := strings.LastIndexByte(s, ']')
+	for closing >= 0 && (!isList(s[:closing+1]) || isList(s[:closing])) {
+		closing = strings.LastIndexByte(s[:closing], ']')
+	}
+	if closing < 0 {
+		return "", errLayout
+	}
+	inside := strings.TrimRight(s[:closing], " \t\n")
+	gap, rest := s[len(inside):closing], s[closing:]
+	comma := ""
+	if isList(s[:closing] + ",]") { // neither empty nor ending in a comma
+		comma = ","
+	}
+	if !strings.Contains(gap, "\n") {
+		if !strings.HasSuffix(inside, "[") {
+			comma += " "
+		}
+		return inside + comma + strings.Join(entries, ", ") + gap + rest, nil
+	}
+	lastLine := inside[strings.LastIndexByte(inside, '\n')+1:]
+	newLine := "\n" + strings.Repeat(" ", max(2, len(lastLine)-len(strings.TrimLeft(lastLine, " "))))
+	if comma != "" && strings.Contains(lastLine, "#") { // the comma must not join a comment
+		comma = newLine + comma
+	}
+	return inside + comma + newLine + strings.Join(entries, ","+newLine) + gap + rest, nil
+}
+
+// scalar quotes s unless it is safe bare, in a block and between brackets.
+func scalar(s string) string {
+	var list []any
+	if !strings.ContainsAny(s, "?#") && yaml.Unmarshal([]byte("["+s+"]"), &list) == nil && len(list) == 1 && list[0] == s {
+		return s
+	}
+	return strconv.Quote(s)
+}
