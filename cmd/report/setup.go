@@ -19,9 +19,10 @@ import (
 )
 
 type setupCommands struct {
-	Demo  demoCommand  `cmd:"" help:"Run the whole pipeline on sample feeds, with no network." example:"report demo"`
-	Init  initCommand  `cmd:"" help:"Write the settings and the secrets file. It overwrites nothing." example:"report init" example:"report init --email me@gmail.com --timezone Asia/Jakarta"`
-	Check checkCommand `cmd:"" help:"Validate settings and profiles, with no network." example:"report check"`
+	Demo   demoCommand   `cmd:"" help:"Run the whole pipeline on sample feeds, with no network." example:"report demo"`
+	Init   initCommand   `cmd:"" help:"Write the settings and the secrets file. It overwrites nothing." example:"report init" example:"report init --email me@gmail.com --timezone Asia/Jakarta"`
+	Check  checkCommand  `cmd:"" help:"Validate settings and profiles, with no network." example:"report check"`
+	Schema schemaCommand `cmd:"" help:"Print the JSON Schema of a profile, for editors." example:"report schema > profile.schema.json"`
 }
 
 type demoCommand struct{ formatFlag }
@@ -124,4 +125,14 @@ func (c *checkCommand) Run(a *app) error {
 		return nil
 	}
 	return problems
+}
+
+type schemaCommand struct{}
+
+func (schemaCommand) Run(a *app) error {
+	schema, err := profiles.Schema()
+	if err == nil {
+		_, err = a.out.Write(schema)
+	}
+	return err
 }
