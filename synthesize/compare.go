@@ -21,43 +21,63 @@ type Ledger interface {
 	Calls() (calls []news.Call, cost float64)
 }
 
-// Compare has each model write the same input, alone and with no check model,
-// and prints how they did. The options' Budget is the ledger, so all of it
-// counts as one run. It fails if no model answers.
-func Compare(ctx context.Context, out io.Writer, o llm.Options, ledger Ledger, input *news.Digest, models []string) error {
-	o.Budget = ledger
-	if err := MayCompare(o, input, models); err != nil {
-		return err
+// A Comparison has several models write the same input, each alone and with
+// no check model. All of it counts as one run against the caps.
+type Comparison struct {
+	llm.Options
+	Ledger Ledger
+	Input  *news.Digest // stories with their text, before writing
+	Models []string     // the default is the profile's
+}
+
+// Prepare settles the list of models, or says why they may not be asked.
+// Private text goes only where its profile sends it: to the models that it
+// names, or to others on the local server that runs those.
+func (c *Comparison) Prepare() error {
+	p, client := c.Profile, llm.New(c.Options)
+	private := c.Input.Private || p.Private
+	if private && (!p.Private || p.Model == "") {
+		return fmt.Errorf("the latest digest of %s is private, and its profile names no model for it; set model and llm.base_url there", p.Name)
+	}
+	c.Models = strings.Fields(strings.Join(c.Models, " "))
+	if len(c.Models) == 0 {
+		c.Models = client.Models()
+	}
+	for _, model := range c.Models {
+		if private && !client.Local() && !slices.Contains(client.Models(), model) {
+			return fmt.Errorf("%s is private and does not name %s; add that to its fallback_models to allow it", p.Name, model)
+		}
+	}
+	return client.Ready()
+}
+
+// Run prints how each model did. It fails if none answers.
+func (c *Comparison) Run(ctx context.Context, out io.Writer) error {
+	if !slices.ContainsFunc(c.Input.Stories, func(s news.Story) bool { return s.Basis != news.OnTitle && s.Text != "" }) {
+		return fmt.Errorf("the latest digest of %s has no stored text to write from; try after its next run", c.Profile.Name)
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "MODEL\tPASSED\tSHARE\tTOKENS IN\tTOKENS OUT\tCOST\tTIME")
-	var notes []string
-	answered, profile := false, *o.Profile
-	for _, model := range models {
-		profile.Model, profile.FallbackModels, profile.CheckModel, profile.Summary = model, nil, "", config.SummaryWritten
-		o.Profile = &profile
-		d := news.Digest{Stories: slices.Clone(input.Stories)}
-		earlier, spent := ledger.Calls()
+	var notes strings.Builder
+	answered := false
+	for _, model := range c.Models {
 		began := time.Now()
-		Write(ctx, Job{&profile, llm.New(o)}, &d)
-
-		calls, cost := ledger.Calls()
-		var in, written int
-		for _, call := range calls[len(earlier):] {
-			in, written = in+call.InputTokens, written+call.OutputTokens
-		}
+		r := c.replay(ctx, model)
 		passed, share := "no answer", "-"
-		if r := d.Receipt; r.Model != "" {
-			all := r.SentencesWritten + r.SentencesReplaced
+		if all := r.SentencesWritten + r.SentencesReplaced; r.Model != "" {
 			answered, passed, share = true, fmt.Sprintf("%d of %d", r.SentencesWritten, all), fmt.Sprintf("%d%%", 100*r.SentencesWritten/max(all, 1))
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t$%.4f\t%.1fs\n", model, passed, share, in, written, cost-spent, time.Since(began).Seconds())
-		for _, note := range d.Receipt.Notes {
-			notes = append(notes, model+": "+note)
+		var read, written int
+		for _, call := range r.Calls {
+			read, written = read+call.InputTokens, written+call.OutputTokens
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t$%.4f\t%.1fs\n", model, passed, share, read, written, r.Cost, time.Since(began).Seconds())
+		for _, note := range r.Notes {
+			fmt.Fprintf(&notes, "\n%s: %s", model, note)
 		}
 	}
-	if len(notes) > 0 {
-		fmt.Fprintf(table, "\n%s\n", strings.Join(notes, "\n"))
+	if notes.Len() > 0 {
+		fmt.Fprintln(table, notes.String())
 	}
 	if err := table.Flush(); err != nil || answered {
 		return err
@@ -65,24 +85,15 @@ func Compare(ctx context.Context, out io.Writer, o llm.Options, ledger Ledger, i
 	return errors.New("no model answered")
 }
 
-// MayCompare says why an input cannot be replayed to the models. Private text
-// goes only where its profile sends it: to the models that it names, or to
-// others on the local server that runs those.
-func MayCompare(o llm.Options, input *news.Digest, models []string) error {
-	p, client := o.Profile, llm.New(o)
-	if !slices.ContainsFunc(input.Stories, func(s news.Story) bool { return s.Text != "" && len(s.Sentences) == 0 }) {
-		return fmt.Errorf("the latest digest of %s has no text to write from; try after its next run", p.Name)
-	}
-	if !input.Private && !p.Private {
-		return nil
-	}
-	if !p.Private || p.Model == "" {
-		return fmt.Errorf("the latest digest of %s is private, and the profile names no model for it; set model and llm.base_url in the profile", p.Name)
-	}
-	for _, model := range models {
-		if !client.Local() && !slices.Contains(client.Models(), model) {
-			return fmt.Errorf("%s is private and does not name %s; add it to the profile's fallback_models to allow it", p.Name, model)
-		}
-	}
-	return nil
+func (c *Comparison) replay(ctx context.Context, model string) news.Receipt {
+	p, options := *c.Profile, c.Options
+	p.Model, p.FallbackModels, p.CheckModel, p.Summary = model, nil, "", config.SummaryWritten
+	options.Profile, options.Budget = &p, c.Ledger
+
+	d := news.Digest{Stories: slices.Clone(c.Input.Stories)}
+	earlier, spent := c.Ledger.Calls()
+	Write(ctx, Job{&p, llm.New(options)}, &d)
+	calls, cost := c.Ledger.Calls()
+	d.Receipt.Calls, d.Receipt.Cost = calls[len(earlier):], cost-spent
+	return d.Receipt
 }
