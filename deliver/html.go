@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"html"
 	"mime/quotedprintable"
+	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/bidi"
 )
 
 // The light colours stand in each element, because some mail programs drop a
@@ -19,7 +18,7 @@ const (
 
 	darkSheet = `@media (prefers-color-scheme:dark){` +
 		`body,.page{background-color:#16181c!important;color:#e6e8eb!important}` +
-		`.ink,.ink a{color:#e6e8eb!important}.muted{color:#a2a9b4!important}a,.accent{color:#85b9f5!important}` +
+		`a{color:#85b9f5!important}.muted,.quiet a{color:#a2a9b4!important}` +
 		`.tint{background-color:#22252b!important}.warn{background-color:#3a2c10!important;color:#f8dfa6!important}` +
 		`.ruled{border-color:#363b44!important}}`
 )
@@ -27,17 +26,17 @@ const (
 type htmlLook struct{ tag, class, style string }
 
 var htmlLooks = [...]htmlLook{
-	masthead:  {"h1", "", "margin:0;font-size:34px;line-height:1.15;letter-spacing:-.5px"},
-	heading:   {"h", "accent", accent + "margin:40px 0 0;font-size:14px;letter-spacing:1px;text-transform:uppercase"},
-	headline:  {"h", "ink ruled", "margin:24px 0 0;padding-top:22px;border-top:1px solid #e2e5e9;font-size:20px;line-height:1.3"},
+	masthead:  {"h1", "", "margin:0;padding-top:18px;border-top:4px solid #2f7bd0;font-size:34px;line-height:1.15;letter-spacing:-.5px"},
+	heading:   {"h", "", "margin:40px 0 0;font-size:15px;letter-spacing:1px;text-transform:uppercase"},
+	headline:  {"h", "ruled", "margin:24px 0 0;padding-top:22px;border-top:1px solid #e2e5e9;font-size:20px;line-height:1.3"},
 	byline:    {"p", "muted", muted + "margin:5px 0 0;font-size:14px"},
 	notice:    {"p", "warn", "margin:16px 0 0;padding:12px 16px;border-radius:6px;background-color:#fdf2d5;color:#5a3d00"},
 	overview:  {"p", "", "margin:20px 0 0;font-size:19px"},
 	prose:     {"p", "", "margin:10px 0 0"},
-	quotation: {"blockquote", "tint", serif + "margin:12px 0 0;padding:10px 14px;border-radius:6px;background-color:#f5f4f0"},
-	idea:      {"p", "", "margin:10px 0 0;font-style:italic"},
-	evidence:  {"blockquote", "muted ruled", muted + serif + "margin:12px 0;padding:0 12px;border-left:2px solid #d3d7dd;font-size:14px"},
-	aside:     {"p", "muted", muted + "margin:6px 0 0;font-size:14px"},
+	quotation: {"blockquote", "tint", serif + "margin:12px 0;padding:10px 14px;border-radius:6px;background-color:#f5f4f0"},
+	idea:      {"p", "", "margin:10px 0 0"},
+	evidence:  {"blockquote", "muted ruled", muted + serif + "margin:12px 0;padding:0 12px;border-left:2px solid #d3d7dd;font-size:15px;line-height:1.4"},
+	aside:     {"p", "muted quiet", muted + "margin:6px 0 0;font-size:14px"},
 	item:      {"p", "muted", muted + "margin:12px 0 0;font-size:14px"},
 	rule:      {"div", "ruled", "margin:36px 0 14px;border-top:1px solid #e2e5e9"},
 	receipt:   {"p", "muted", muted + "margin:6px 0 0;font-size:13px"},
@@ -113,7 +112,7 @@ func headlinesOnly(s section) (short section) {
 			short = append(short, block{role: item, spans: b.spans})
 		case byline:
 			last := &short[len(short)-1]
-			*last = line(item, "", append(append(last.spans[:len(last.spans):len(last.spans)], span{text: dot}), plain(b.String()))...)
+			last.spans = slices.Concat(last.spans, []span{{text: dot}}, b.spans)
 		}
 	}
 	return short
@@ -143,8 +142,11 @@ func htmlSections(sections ...section) string {
 			if look.tag == "h" {
 				look.tag = fmt.Sprint("h", b.level)
 			}
-			if b.level > 0 && i > 0 && s[i-1].role == heading {
-				look.style = strings.NewReplacer("margin:24px", "margin:8px", "margin:40px", "margin:14px").Replace(look.style)
+			if b.role == heading && b.level > 2 {
+				look.class, look.style = "muted", muted+look.style+";font-size:13px"
+			}
+			if i > 0 && s[i-1].role == heading {
+				look.style += ";margin-top:10px"
 			}
 			out.WriteString("<" + look.tag)
 			if look.class != "" {
@@ -154,8 +156,14 @@ func htmlSections(sections ...section) string {
 				out.WriteString(` dir="rtl"`)
 			}
 			out.WriteString(` style="` + look.style + `">`)
-			for _, span := range b.spans {
-				out.WriteString(htmlSpan(span, b.role))
+			// An item's source and time go below its title.
+			below := slices.IndexFunc(b.spans, func(s span) bool { return b.role == item && strings.HasPrefix(s.text, dot) })
+			for n, span := range b.spans {
+				if n == below {
+					out.WriteString("<br>\n")
+				} else {
+					out.WriteString(htmlSpan(span, b.role))
+				}
 			}
 			out.WriteString("</" + look.tag + ">\n")
 		}
@@ -163,6 +171,7 @@ func htmlSections(sections ...section) string {
 	return out.String()
 }
 
+// htmlSpan keeps the accent colour for headlines, so that the eye can skip from one to the next.
 func htmlSpan(s span, in role) string {
 	words := html.EscapeString(s.text)
 	if s.url == "" {
@@ -175,16 +184,16 @@ func htmlSpan(s span, in role) string {
 	switch {
 	case s.label && in == quotation:
 		return `<span dir="ltr" class="muted" style="` + muted + `font-size:14px;white-space:nowrap">` + words + "</span>"
-	case s.label && in == headline:
-		return `<span class="accent" style="` + accent + `">` + words + "</span>"
-	case s.label:
+	case s.label && in == evidence:
+		return "<i>" + words + "</i>"
+	case s.label && in == idea:
 		return "<b>" + words + "</b>"
 	case s.url == "":
 		return words
-	case in == headline:
-		style = ink + "text-decoration:none"
+	case in == aside:
+		style = muted
 	case in == item:
-		style += ";font-size:16px"
+		style += ";font-size:17px"
 	}
 	return `<a href="` + html.EscapeString(s.url) + `" style="` + style + `">` + words + "</a>"
 }
@@ -192,17 +201,4 @@ func htmlSpan(s span, in role) string {
 // htmlText escapes s, and parts whatever Gmail would make a link of.
 func htmlText(s string) string {
 	return strings.ReplaceAll(html.EscapeString(inert(s, "\x00")), "\x00", "<span></span>")
-}
-
-// rightToLeft reports whether the first letter of s is from such a script.
-func rightToLeft(s string) bool {
-	for _, r := range s {
-		switch properties, _ := bidi.LookupRune(r); properties.Class() {
-		case bidi.L:
-			return false
-		case bidi.R, bidi.AL:
-			return true
-		}
-	}
-	return false
 }

@@ -74,19 +74,21 @@ func escapeMarkdown(s string, startsLine bool) string {
 	for i := range len(s) {
 		before, after, escape := at(i-1), at(i+1), false
 		switch s[i] {
-		case '\\', '`', '*', '[', ']', '<', '>', '$', '~', '^', '|', '#', '@':
+		case '\\', '`', '*', '[', ']', '<', '$', '~', '^', '@':
 			escape = true
+		case '#':
+			escape = !isAlphanumeric(before)
 		case '_':
 			escape = !isAlphanumeric(before) || !isAlphanumeric(after)
 		case '&':
 			escape = after != ' '
 		case '%': // an Obsidian comment, or a Templater command
 			escape = before == '%' || after == '%' || before == '<'
-		case '=':
-			escape = before == '=' || after == '='
+		case '=', '|':
+			escape = before == s[i] || after == s[i]
 		case ':': // an address, or a Dataview field
 			escape = after == '/' || before == ':'
-		case '-', '+':
+		case '-', '+', '>':
 			escape = i == 0 && startsLine
 		case '.', ')':
 			escape = (i == listMark && after == ' ') || (s[i] == '.' && strings.EqualFold(s[max(i-3, 0):i], "www"))

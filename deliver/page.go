@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strings"
 
+	"golang.org/x/text/unicode/bidi"
+
 	"report/internal/text"
 )
 
@@ -84,7 +86,10 @@ func line(r role, separator string, spans ...span) block {
 		if s.text == "" {
 			continue
 		}
-		if len(b.spans) > 0 {
+		if n := len(b.spans); n > 0 && separator == dot && rightToLeft(b.spans[n-1].text) {
+			// Without this mark, the day of a date would join the Arabic before it.
+			b.spans = append(b.spans, span{text: dot + "\u200e"})
+		} else if n > 0 {
 			b.spans = append(b.spans, span{text: separator})
 		}
 		b.spans = append(b.spans, s)
@@ -145,4 +150,17 @@ func count(n int, one, many string) string {
 		return "1 " + one
 	}
 	return fmt.Sprintf("%d %s", n, many)
+}
+
+// rightToLeft reports whether the first letter of s is from such a script.
+func rightToLeft(s string) bool {
+	for _, r := range s {
+		switch properties, _ := bidi.LookupRune(r); properties.Class() {
+		case bidi.L:
+			return false
+		case bidi.R, bidi.AL:
+			return true
+		}
+	}
+	return false
 }

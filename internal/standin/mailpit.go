@@ -27,7 +27,7 @@ const (
 	MailPassword = "abcdefghijklmnop"
 )
 
-// A Mailpit is a real SMTP server on loopback that asks for a login over TLS.
+// A Mailpit is a real SMTP server on loopback.
 type Mailpit struct {
 	Port     int
 	CertFile string
@@ -46,9 +46,27 @@ type Mail struct {
 	Header      mail.Header `json:"-"`
 }
 
-// NewMailpit starts mailpit with STARTTLS and any further flags, such as
+// NewMailpit starts mailpit with a login, STARTTLS and any further flags, such as
 // --smtp-require-tls for implicit TLS. It skips the test if mailpit is absent.
 func NewMailpit(t testing.TB, flags ...string) *Mailpit {
+	t.Helper()
+	certFile, keyFile := writeCertificate(t, t.TempDir())
+	if !slices.Contains(flags, "--smtp-require-tls") {
+		flags = append(flags, "--smtp-require-starttls")
+	}
+	m := startMailpit(t, "MP_SMTP_AUTH="+MailUser+":"+MailPassword, append(flags, "--smtp-tls-cert", certFile, "--smtp-tls-key", keyFile))
+	m.CertFile = certFile
+	return m
+}
+
+// NewPlainMailpit starts mailpit with no TLS and no login, for tests that send
+// from their own process, which reads SSL_CERT_FILE only once.
+func NewPlainMailpit(t testing.TB, flags ...string) *Mailpit {
+	t.Helper()
+	return startMailpit(t, "MP_SMTP_AUTH=", flags)
+}
+
+func startMailpit(t testing.TB, login string, flags []string) *Mailpit {
 	t.Helper()
 	program, err := exec.LookPath("mailpit")
 	if err != nil {
@@ -56,18 +74,11 @@ func NewMailpit(t testing.TB, flags ...string) *Mailpit {
 			t.Skip("mailpit is absent: `make test` installs it")
 		}
 	}
-	dir := t.TempDir()
-	certFile, keyFile := writeCertificate(t, dir)
-	smtp, web := freeAddress(t), freeAddress(t)
-	if !slices.Contains(flags, "--smtp-require-tls") {
-		flags = append(flags, "--smtp-require-starttls")
-	}
+	smtp, web := freeAddresses(t)
 	server := exec.Command(program, append(flags,
-		"--smtp", smtp.String(), "--listen", web.String(), "--database", filepath.Join(dir, "mail.db"),
-		"--smtp-tls-cert", certFile, "--smtp-tls-key", keyFile, "--max", "0", "--enable-chaos",
-		"--disable-version-check", "--smtp-disable-rdns", "--block-remote-css-and-fonts", "--quiet")...)
-	server.Env = []string{"MP_SMTP_AUTH=" + MailUser + ":" + MailPassword}
-	server.Stderr = os.Stderr
+		"--smtp", smtp.String(), "--listen", web.String(), "--database", filepath.Join(t.TempDir(), "mail.db"), "--max", "0",
+		"--enable-chaos", "--disable-version-check", "--smtp-disable-rdns", "--block-remote-css-and-fonts", "--quiet")...)
+	server.Env, server.Stderr = []string{login}, os.Stderr
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -77,12 +88,16 @@ func NewMailpit(t testing.TB, flags ...string) *Mailpit {
 	})
 	awaitListener(t, smtp)
 	awaitListener(t, web)
-	return &Mailpit{Port: smtp.Port, CertFile: certFile, api: "http://" + web.String() + "/api/v1", t: t}
+	return &Mailpit{Port: smtp.Port, api: "http://" + web.String() + "/api/v1", t: t}
 }
 
 // Settings returns the line of config.yaml that sends mail here.
 func (m *Mailpit) Settings() string {
-	return fmt.Sprintf("email: {host: 127.0.0.1, port: %d, tls: starttls, username: %[2]s, from: %[2]s, to: [%[2]s]}\n", m.Port, MailUser)
+	login := "tls: starttls, username: " + MailUser
+	if m.CertFile == "" {
+		login = "tls: none"
+	}
+	return fmt.Sprintf("email: {host: 127.0.0.1, port: %d, %s, from: %s, to: [%[3]s]}\n", m.Port, login, MailUser)
 }
 
 // Env returns the variables with which the binary trusts the server and logs in.
@@ -143,14 +158,19 @@ func (m *Mailpit) request(method, path, body string) []byte {
 	return data
 }
 
-func freeAddress(t testing.TB) *net.TCPAddr {
+// freeAddresses holds the first port while it asks for the second, so they differ.
+func freeAddresses(t testing.TB) (first, second *net.TCPAddr) {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
+	var addresses [2]*net.TCPAddr
+	for i := range addresses {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer listener.Close()
+		addresses[i] = listener.Addr().(*net.TCPAddr)
 	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr)
+	return addresses[0], addresses[1]
 }
 
 func awaitListener(t testing.TB, address net.Addr) {
