@@ -56,19 +56,23 @@ func (c change) added() int {
 	return len(slices.DeleteFunc(slices.Clone(c.note.Passages), func(passage uint32) bool { return known[passage] }))
 }
 
-// addedText returns those sentences, with neighbours on one line.
-func (c change) addedText() string {
-	known := c.known()
+// addedText returns those sentences of its prose, with neighbours on one line.
+func (c change) addedText(prose string) string {
+	known, hashes := c.known(), passagesOf(prose)
+	if len(hashes) == len(c.note.Passages) {
+		hashes = c.note.Passages // a link that is withheld must not make its sentence look new
+	}
 	var added strings.Builder
-	for paragraph := range strings.Lines(proseOf(c.note.content())) {
+	for paragraph := range strings.Lines(prose) {
 		gap := "\n"
 		for _, sentence := range text.Sentences(paragraph) {
-			if known[passageHash(sentence)] {
+			if known[hashes[0]] {
 				gap = "\n"
 			} else {
 				added.WriteString(gap + sentence)
 				gap = " "
 			}
+			hashes = hashes[1:]
 		}
 	}
 	return strings.TrimSpace(added.String())
@@ -87,7 +91,7 @@ func (r *reporter) baseline(ctx context.Context) []*record {
 		before := r.trails[name].before
 		reachesBack = reachesBack || !before.at.IsZero()
 		if old := before.note; old != nil && !old.Private && !old.Generated {
-			records = append(records, &record{Path: name, Hash: old.hash, Passages: old.Passages, Touched: before.at.Unix()})
+			records = append(records, &record{Path: name, Hash: old.hash, Body: old.Body, Passages: old.Passages, Touched: before.at.Unix()})
 		}
 	}
 	for _, n := range r.notes {
@@ -172,7 +176,7 @@ func (r *reporter) compare(ctx context.Context, records []*record) (changes []ch
 }
 
 func recordOf(n *note) *record {
-	return &record{Path: n.path, Hash: n.hash, Passages: n.Passages, Touched: n.touched.Unix()}
+	return &record{Path: n.path, Hash: n.hash, Body: n.Body, Passages: n.Passages, Touched: n.touched.Unix()}
 }
 
 // changed makes the first part. The notes with the most new text get the summaries.
@@ -192,7 +196,7 @@ func (r *reporter) changed(changes []change) []news.Story {
 			stories[i] = r.story(PartChanged, &note{facts: &facts{}, path: c.was.Path}, "Deleted")
 			stories[i].URL, stories[i].Dates = "", news.Dates{FirstSeen: r.Now}
 		} else if stories[i] = r.story(PartChanged, c.note, r.describe(c)); summaries[c] {
-			setText(&stories[i], c.addedText(), c.kind() == created)
+			setText(&stories[i], c.addedText(r.prose(c.note)), c.kind() == created)
 		}
 	}
 	return stories

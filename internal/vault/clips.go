@@ -39,7 +39,7 @@ func (r *reporter) newClips(clips []*note) []news.Story {
 		for _, n := range theme.clips {
 			s := r.story(PartClips, n, "New clip")
 			if s.Theme = theme.name; summaries[n] {
-				setText(&s, proseOf(n.content()), true)
+				setText(&s, r.prose(n), true)
 			}
 			if source, err := url.Parse(n.Source); err == nil && n.Source != "" {
 				original := news.Report{

@@ -101,7 +101,11 @@ var markdown = sync.OnceValue(func() parser.Parser {
 	)
 })
 
-func readMarkdown(body string) document {
+// withheld stands for a link that would name a private or ignored note.
+const withheld = "(a private note)"
+
+// readMarkdown reads a body. If isHidden is given, it says which links to withhold.
+func readMarkdown(body string, isHidden func(link string) bool) document {
 	src := []byte(body)
 	root := markdown().Parse(source.NewReader(src))
 	first := root.FirstChild()
@@ -112,6 +116,10 @@ func readMarkdown(body string) document {
 		if !inComment && !inHeading {
 			words.WriteString(s)
 		}
+	}
+	follow := func(link string) (hidden bool) {
+		doc.links = append(doc.links, link)
+		return isHidden != nil && isHidden(link)
 	}
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if node.Type() == ast.TypeBlock {
@@ -127,10 +135,10 @@ func readMarkdown(body string) document {
 				inComment = !inComment
 				break
 			}
-			say(node.shown)
-			if node.link != "" {
-				doc.links = append(doc.links, node.link)
-			} else if node.tag != "" && !inComment {
+			if node.link != "" && follow(node.link) && node.shown != "" {
+				node.shown = withheld
+			}
+			if say(node.shown); node.tag != "" && !inComment {
 				doc.tags = append(doc.tags, node.tag)
 			}
 		case *ast.Text:
@@ -145,8 +153,9 @@ func readMarkdown(body string) document {
 		case *ast.AutoLink:
 			say(string(node.Label(src)))
 		case *ast.Link:
-			if to, err := url.Parse(string(node.Destination)); err == nil && to.Scheme == "" && to.Path != "" {
-				doc.links = append(doc.links, linkTarget(to.Path))
+			if to, err := url.Parse(string(node.Destination)); err == nil && to.Scheme == "" && to.Path != "" && follow(linkTarget(to.Path)) {
+				say(withheld)
+				return ast.WalkSkipChildren, nil
 			}
 		case *ast.RawHTML:
 			if bytes.HasPrefix(node.Segments.Value(src), []byte("<br")) {

@@ -35,6 +35,7 @@ type memory struct {
 type record struct {
 	Path      string
 	Hash      uint64
+	Body      uint32
 	Passages  []uint32
 	Touched   int64 // when its content or name last changed
 	Suggested int64 // when it was last offered to re-read or to archive

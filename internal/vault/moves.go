@@ -55,18 +55,18 @@ func (r *reporter) follow(ctx context.Context, gone []*record, arrived []*note) 
 
 	hidden, err := r.hiddenNotes(ctx)
 	traces := r.tracesOf(gone)
-	names, hashes := map[string]bool{}, map[uint64]bool{}
+	names, bodies := map[string]bool{}, map[uint32]bool{}
 	for _, n := range hidden {
 		names[fold(path.Base(n.path))] = true
 		if n.facts != nil && !n.Empty {
-			hashes[n.hash] = true
+			bodies[n.Body] = true
 			for was, shared := range traces.sharedWith(n) {
 				r.accounted[was] = r.accounted[was] || 3*shared >= traces.own[was]
 			}
 		}
 	}
 	for _, was := range gone {
-		r.accounted[was] = r.accounted[was] || hashes[was.Hash] || names[fold(path.Base(was.Path))]
+		r.accounted[was] = r.accounted[was] || bodies[was.Body] || names[fold(path.Base(was.Path))]
 	}
 
 	pair(func(n *note) (best *record) {
@@ -90,10 +90,7 @@ func (r *reporter) open(gone []*record) []*record {
 // hiddenNotes returns the private and ignored notes: those in the vault, and
 // those that were so when they went to the trash or were last committed.
 func (r *reporter) hiddenNotes(ctx context.Context) ([]*note, error) {
-	everything := vault{root: r.root, unread: map[string]error{}}
-	ignored := slices.DeleteFunc(everything.walk(func(name string) bool {
-		return slices.Contains([]string{".git", ".obsidian", ".stversions"}, path.Base(name))
-	}), func(n *note) bool { return !r.rules.hide(n.path) })
+	ignored := slices.Clone(r.ignored())
 	// One that cannot be read is still known by its name.
 	err := inParallel(ctx, len(ignored), func(i int) { _ = ignored[i].load(nil) })
 
@@ -102,11 +99,11 @@ func (r *reporter) hiddenNotes(ctx context.Context) ([]*note, error) {
 	}
 	for name, t := range r.trails {
 		if last := t.latest.note; last != nil && (last.Private || r.rules.hide(name)) {
-			ignored = append(ignored, &note{facts: last.facts, hash: last.hash, path: name})
+			ignored = append(ignored, &note{facts: last.facts, path: name})
 		}
 	}
 	return append(slices.DeleteFunc(ignored, func(n *note) bool {
-		return strings.HasPrefix(n.path, ".trash/") && (n.facts == nil || !n.Private)
+		return inTrash(n) && (n.facts == nil || !n.Private)
 	}), r.private...), err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ type facts struct {
 
 	Tags, Aliases, Links []string // folded
 	Passages             []uint32 // a hash of each sentence
+	Body                 uint32   // a hash of all but the properties
 
 	Clip               bool
 	Title, Source      string
@@ -33,11 +35,9 @@ func parse(content string) *facts {
 	if strings.EqualFold(props.first("generator"), "report") {
 		return &facts{Generated: true}
 	}
-	doc := readMarkdown(body)
+	doc := readMarkdown(body, nil)
 	f := &facts{Private: props.private(), Empty: doc.empty, Links: append(doc.links, props.links()...)}
-	for _, sentence := range text.Sentences(doc.prose) {
-		f.Passages = append(f.Passages, passageHash(sentence))
-	}
+	f.Passages, f.Body = passagesOf(doc.prose), uint32(xxhash.Sum64String(strings.TrimSpace(body)))
 	for _, alias := range props.list("aliases", "alias") {
 		f.Aliases = append(f.Aliases, fold(alias))
 	}
@@ -64,20 +64,31 @@ func parseCanvas(content string) *facts {
 	_ = json.Unmarshal([]byte(content), &canvas) // a damaged canvas links nothing
 	f := &facts{Private: true}
 	for _, card := range canvas.Nodes {
-		f.Links = append(append(f.Links, linkTarget(card.File)), readMarkdown(card.Text).links...)
+		f.Links = append(append(f.Links, linkTarget(card.File)), readMarkdown(card.Text, nil).links...)
 	}
 	return f
 }
 
-// proseOf returns a note's words without markup, one paragraph a line.
-func proseOf(content string) string {
-	_, body := splitNote(content)
-	return readMarkdown(body).prose
+// prose returns a note's words as they may be shown, one paragraph a line.
+func (v *vault) prose(n *note) string {
+	_, body := splitNote(n.content())
+	return v.plain(body)
 }
 
-// passageHash is stored in the memory. If it changes, the next report shows
-// the whole of each edited note as added.
-func passageHash(sentence string) uint32 { return uint32(xxhash.Sum64String(sentence)) }
+func (v *vault) plain(markdown string) string {
+	return readMarkdown(markdown, func(link string) bool { return v.hiddenNames()[path.Base(link)] }).prose
+}
+
+// passagesOf hashes each sentence. The hashes are stored in the memory: if they
+// change, the next report shows the whole of each edited note as added.
+func passagesOf(prose string) []uint32 {
+	sentences := text.Sentences(prose)
+	hashes := make([]uint32, len(sentences))
+	for i, sentence := range sentences {
+		hashes[i] = uint32(xxhash.Sum64String(sentence))
+	}
+	return hashes
+}
 
 // tagsOf returns the tags in values such as "#Go, dev/tools", each once.
 func tagsOf(values []string) []string {
@@ -100,4 +111,13 @@ func inTag(r rune) bool {
 // hasTag counts a nested tag, such as dev/go, as its parents too.
 func (f *facts) hasTag(tag string) bool {
 	return slices.ContainsFunc(f.Tags, func(own string) bool { return own == tag || strings.HasPrefix(own, tag+"/") })
+}
+
+// opening returns the whole lines with which a body starts, to save parsing the rest.
+func opening(body string) string {
+	const enough = 1000
+	if end := strings.IndexByte(body[min(len(body), enough):], '\n'); end >= 0 {
+		return body[:enough+end]
+	}
+	return body
 }

@@ -15,6 +15,7 @@ import (
 // for, so that a mistake in one line does not lose the others.
 type properties struct {
 	block  string
+	widest string            // the block or, if it is never closed, all that could be meant as it
 	byName map[string]string // all that follows the colon, with the lines below
 }
 
@@ -26,10 +27,11 @@ func splitNote(content string) (props properties, body string) {
 		return props, content
 	}
 	props.block, body, _ = strings.Cut(strings.TrimLeft(rest, "\n"), "\n\n")
+	props.widest = rest
 	at := 0
 	for line := range strings.Lines(rest) {
 		if fence := strings.TrimRight(line, " \t\n"); fence == "---" || fence == "..." {
-			props.block, body = rest[:at], rest[at+len(line):]
+			props.block, props.widest, body = rest[:at], rest[:at], rest[at+len(line):]
 			break
 		}
 		at += len(line)
@@ -58,10 +60,10 @@ var privateProperty = sync.OnceValue(func() *regexp.Regexp {
 // private errs on the safe side: it finds the property however the YAML around
 // it is broken, and takes any value but a plain no for a yes.
 func (p properties) private() bool {
-	if !strings.Contains(strings.ToLower(p.block), "private") {
+	if !strings.Contains(strings.ToLower(p.widest), "private") {
 		return false
 	}
-	return slices.ContainsFunc(privateProperty().FindAllStringSubmatch(p.block, -1), func(match []string) bool {
+	return slices.ContainsFunc(privateProperty().FindAllStringSubmatch(p.widest, -1), func(match []string) bool {
 		return !slices.Contains([]string{"", "false", "no", "off", "0", "null"}, strings.ToLower(match[1]))
 	})
 }
@@ -78,15 +80,19 @@ func (p properties) values(name string) (values []string, isList bool) {
 		for _, item := range value.Content {
 			values = append(values, item.Value)
 		}
-		if value.Value != "" {
+		if value.Value != "" && value.Tag == "!!null" {
+			return nil, false
+		}
+		if value.Value != "" && !strings.HasPrefix(strings.TrimPrefix(strings.TrimSpace(raw), value.Value), " #") {
 			return []string{value.Value}, false
 		}
 		if len(values) > 0 && !slices.Contains(values, "") {
 			return values, true
 		}
 	}
-	// It is not YAML, or YAML takes it for a comment, as with "tags: #go".
+	// It is not YAML, or YAML sees a comment in it, as in "tags: #go".
 	for line := range strings.Lines(raw) {
+		line, _, _ = strings.Cut(line, "# ")
 		if value := strings.Trim(strings.TrimLeft(line, " \t-"), " \t\n\"'[]"); value != "" {
 			values = append(values, value)
 		}

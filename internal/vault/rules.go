@@ -102,3 +102,31 @@ func matches(patterns []string, name string) bool {
 
 // fold returns the form in which names and tags are compared.
 func fold(s string) string { return strings.ToLower(norm.NFC.String(s)) }
+
+// listIgnored lists what the rules leave out, the trash included.
+func (v *vault) listIgnored() []*note {
+	all, _ := v.walk(func(name string) bool {
+		return slices.Contains([]string{".git", ".obsidian", ".stversions"}, path.Base(name))
+	})
+	return slices.DeleteFunc(all, func(n *note) bool { return !v.rules.hide(n.path) })
+}
+
+func (v *vault) listHiddenNames() map[string]bool {
+	names := map[string]bool{}
+	for _, n := range slices.Concat(v.private, v.ignored()) {
+		if isNote(n.path) && !inTrash(n) {
+			names[linkTarget(path.Base(n.path))] = true
+		}
+	}
+	for _, n := range v.private {
+		for _, alias := range n.Aliases {
+			names[alias] = true
+		}
+	}
+	for _, n := range v.notes {
+		delete(names, linkTarget(path.Base(n.path)))
+	}
+	return names
+}
+
+func inTrash(n *note) bool { return strings.HasPrefix(n.path, ".trash/") }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -73,12 +75,14 @@ func Search(ctx context.Context, q Query) ([]Hit, error) {
 		}
 		_, body := splitNote(n.content())
 		m := match{note: n, uses: make([]int, len(wanted.terms)), length: len(body)}
-		wanted.count(strings.Join(slices.Concat([]string{nameOf(n.path), n.Title}, n.Aliases, n.Tags), "\n"), nameWeight, m.uses)
-		wanted.count(body, 1, m.uses)
+		wanted.count(slices.Values(slices.Concat([]string{nameOf(n.path), n.Title}, n.Aliases, n.Tags)), nameWeight, m.uses)
+		line, _ := wanted.count(strings.Lines(body), 1, m.uses)
 		if !slices.Contains(m.uses, 0) || q.AnyWord && (len(tags) > 0 || slices.Max(m.uses) > 0) {
-			if matches[i] = m; q.Full == 0 {
-				matches[i].excerpt = wanted.excerpt(body)
+			if line = v.plain(strings.TrimSpace(line)); line == "" {
+				line = v.plain(opening(body))
 			}
+			m.excerpt = wanted.excerpt(line)
+			matches[i] = m
 		}
 	})
 	matches = slices.DeleteFunc(matches, func(m match) bool { return m.note == nil })
@@ -106,7 +110,7 @@ func Search(ctx context.Context, q Query) ([]Hit, error) {
 	for i, m := range matches[:len(hits)] {
 		hits[i] = Hit{Title: m.title(), Path: text.Clean(m.path), URL: v.url(m.note), Excerpt: m.excerpt, Tags: m.Tags, Modified: m.touched}
 		if q.Full > 0 {
-			hits[i].Text = proseOf(m.content())
+			hits[i].Text = v.prose(m.note)
 		}
 	}
 	return hits, err
@@ -132,46 +136,43 @@ func newMatcher(words string) *matcher {
 	return m
 }
 
-// count adds weight to uses for each use of a term in s, and returns where the first is, or -1.
-func (m *matcher) count(s string, weight int, uses []int) (first int) {
-	if first = -1; len(m.terms) == 0 {
-		return first
-	}
+// count adds weight to uses for each use of a term. It returns the piece
+// that has the most terms, with the place in it of the first.
+func (m *matcher) count(pieces iter.Seq[string], weight int, uses []int) (best string, first int) {
 	seen := m.seen.Get().(map[string]int)
 	defer m.seen.Put(seen)
-	for at, word := range text.Words(s) {
-		place, known := seen[word]
-		if !known {
-			term := text.Term(word)
-			if m.literal {
-				term = fold(word)
+	most := 0
+	for piece := range pieces {
+		var found uint64
+		start := len(piece)
+		for at, word := range text.Words(piece) {
+			place, known := seen[word]
+			if !known {
+				term := text.Term(word)
+				if m.literal {
+					term = fold(word)
+				}
+				place = slices.Index(m.terms, term)
+				seen[strings.Clone(word)] = place
 			}
-			place = slices.Index(m.terms, term)
-			seen[strings.Clone(word)] = place
+			if place >= 0 {
+				uses[place] += weight
+				found, start = found|1<<(place%64), min(start, at)
+			}
 		}
-		if place >= 0 {
-			if uses[place] += weight; first < 0 {
-				first = at
-			}
+		if n := bits.OnesCount64(found); n > most {
+			best, first, most = piece, start, n
 		}
 	}
-	return first
+	return best, first
 }
 
-// excerpt returns the sentence with the most terms, or else the first.
-func (m *matcher) excerpt(body string) string {
-	best, most := "", -1
-	for _, sentence := range text.Sentences(readMarkdown(body).prose) {
-		uses := make([]int, len(m.terms))
-		first := m.count(sentence, 1, uses)
-		if found := len(slices.DeleteFunc(uses, func(n int) bool { return n == 0 })); found > most {
-			if best, most = sentence, found; first > excerptLength/2 {
-				best = "…" + sentence[strings.LastIndexByte(sentence[:first-excerptLength/4], ' ')+1:]
-			}
-		}
-		if most == len(m.terms) {
-			break
-		}
+// excerpt returns the sentence with the most terms, or else the start.
+func (m *matcher) excerpt(prose string) string {
+	best, first := m.count(slices.Values(text.Sentences(prose)), 1, make([]int, len(m.terms)))
+	if first > excerptLength/2 {
+		from := first - excerptLength/4
+		best = "…" + strings.ToValidUTF8(best[from+strings.IndexByte(best[from:first], ' ')+1:], "")
 	}
-	return text.Shorten(best, excerptLength)
+	return text.Shorten(text.Clean(cmp.Or(best, prose)), excerptLength)
 }

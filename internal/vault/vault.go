@@ -42,6 +42,10 @@ type vault struct {
 	// Unread holds the files and folders that are there but were not read,
 	// with the reason, or nil for a symbolic link. They are not deleted.
 	unread map[string]error
+
+	// These look into the ignored folders, and only when they are needed.
+	ignored     func() []*note         // not yet read
+	hiddenNames func() map[string]bool // by which a link would name a private or ignored note
 }
 
 // A note is one Markdown file.
@@ -56,7 +60,7 @@ type note struct {
 // open reads every note. Files are compared by content, never by their times,
 // which sync tools both change and preserve; the cache saves only the parsing.
 func open(ctx context.Context, root string, ignore []string, cacheDir string) (*vault, error) {
-	v := &vault{unread: map[string]error{}}
+	v := &vault{}
 	var err error
 	if v.root, err = filepath.Abs(root); err == nil {
 		v.root, err = filepath.EvalSymlinks(v.root)
@@ -77,7 +81,10 @@ func open(ctx context.Context, root string, ignore []string, cacheDir string) (*
 		return nil, err
 	}
 
-	found := v.walk(v.rules.exclude)
+	v.ignored, v.hiddenNames = sync.OnceValue(v.listIgnored), sync.OnceValue(v.listHiddenNames)
+
+	var found []*note
+	found, v.unread = v.walk(v.rules.exclude)
 	cache := openCache[*facts](cacheDir, v.root, "notes")
 	problems := make([]error, len(found))
 	err = inParallel(ctx, len(found), func(i int) { problems[i] = found[i].load(cache.old) })
@@ -104,9 +111,9 @@ func open(ctx context.Context, root string, ignore []string, cacheDir string) (*
 }
 
 // walk lists the notes and canvases, leaving out what skip says.
-func (v *vault) walk(skip func(path string) bool) []*note {
-	var found []*note
-	// The function keeps its errors in v.unread and returns none.
+func (v *vault) walk(skip func(path string) bool) (found []*note, unread map[string]error) {
+	unread = map[string]error{}
+	// The function keeps its errors in unread and returns none.
 	_ = filepath.WalkDir(v.root, func(file string, entry fs.DirEntry, err error) error {
 		name := norm.NFC.String(filepath.ToSlash(strings.TrimPrefix(file[len(v.root):], string(filepath.Separator))))
 		if evicted, ok := strings.CutSuffix(path.Base(name), ".md.icloud"); ok {
@@ -120,13 +127,13 @@ func (v *vault) walk(skip func(path string) bool) []*note {
 				return fs.SkipDir
 			}
 		case err != nil || entry.Type()&fs.ModeSymlink != 0:
-			v.unread[name] = err
+			unread[name] = err
 		case entry.Type().IsRegular():
 			found = append(found, &note{path: name, file: file})
 		}
 		return nil
 	})
-	return found
+	return found, unread
 }
 
 func isNote(name string) bool   { return strings.EqualFold(path.Ext(name), ".md") }

@@ -91,7 +91,7 @@ func (r *reporter) embed(ctx context.Context, changes []change) {
 		gists := make([]string, len(batch))
 		var vectors [][]float32
 		err := inParallel(ctx, len(batch), func(i int) {
-			gists[i] = text.Shorten(batch[i].title()+"\n"+proseOf(batch[i].content()), gistLength)
+			gists[i] = text.Shorten(batch[i].title()+"\n"+r.prose(batch[i]), gistLength)
 		})
 		if err == nil {
 			vectors, err = r.Meaning.Embed(ctx, gists)
