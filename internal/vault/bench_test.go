@@ -51,13 +51,17 @@ type instant struct{}
 
 func (instant) Name() string { return "instant" }
 
-func (instant) Embed(_ context.Context, texts []string) ([][]float32, error) {
+func (m instant) Embed(_ context.Context, texts []string) ([][]float32, error) {
+	return m.Sketch(texts), nil
+}
+
+func (instant) Sketch(texts []string) [][]float32 {
 	vectors := make([][]float32, len(texts))
 	for i, s := range texts {
 		vectors[i] = make([]float32, 384)
 		vectors[i][xxhash.Sum64String(s)%384] = 1
 	}
-	return vectors, nil
+	return vectors
 }
 
 // cpuTime includes git's, and means more than the clock on a busy machine.

@@ -90,24 +90,22 @@ func (r *reporter) themesOf(clips []*note) []theme {
 				themeOf[n] = shown[best]
 			}
 		}
+		placed := slices.DeleteFunc(slices.Clone(clips), func(n *note) bool { return themeOf[n] == "" })
 		for _, n := range clips { // the rest may join the clip that is closest in meaning
-			closest, joins := related, ""
-			for _, other := range clips {
-				if cosine := r.similarity(n, other); cosine >= closest && themeOf[other] != "" {
-					closest, joins = cosine, themeOf[other]
-				}
+			if other, cosine := r.vectors.closest(n, placed); themeOf[n] == "" && cosine >= related {
+				themeOf[n] = themeOf[other]
 			}
-			themeOf[n] = cmp.Or(themeOf[n], joins)
 		}
 	}
 	gather(1, tagLabels)
 	gather(2, func(n *note) map[string]string { return wordLabels(n.title()) })
 	gather(2, func(n *note) map[string]string { // close in meaning, with no word to name them by
-		at := slices.IndexFunc(clips, func(first *note) bool { return themeOf[first] == "" && r.similarity(n, first) >= related })
-		if at < 0 {
-			return nil
+		for i, first := range clips {
+			if _, cosine := r.vectors.closest(n, clips[i:i+1]); cosine >= related && themeOf[first] == "" {
+				return map[string]string{first.path: "Like " + quoted(first)}
+			}
 		}
-		return map[string]string{clips[at].path: "Like " + quoted(clips[at])}
+		return nil
 	})
 	gather(1, func(*note) map[string]string { return map[string]string{"": "Other clips"} })
 

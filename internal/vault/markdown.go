@@ -101,12 +101,22 @@ var markdown = sync.OnceValue(func() parser.Parser {
 	)
 })
 
+// mostMarkup is how many marks a line of prose may have. One with more is pasted
+// data, which is passed over: goldmark's time grows with the square of them.
+const mostMarkup = 4000
+
 // withheld stands for a link that would name a private or ignored note.
 const withheld = "(a private note)"
 
 // readMarkdown reads a body. If isHidden is given, it says which links to withhold.
 func readMarkdown(body string, isHidden func(link string) bool) document {
-	src := []byte(body)
+	src := make([]byte, 0, len(body))
+	for line := range strings.Lines(body) {
+		if len(line) > mostMarkup && strings.Count(line, "[")+strings.Count(line, "*")+strings.Count(line, "_")+strings.Count(line, ">") > mostMarkup {
+			line = "\\.\n" // neither words nor empty
+		}
+		src = append(src, line...)
+	}
 	root := markdown().Parse(source.NewReader(src))
 	first := root.FirstChild()
 	doc := document{empty: first == nil || first.Kind() == ast.KindHeading && first.NextSibling() == nil}

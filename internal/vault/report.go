@@ -64,7 +64,7 @@ type reporter struct {
 	accounted map[*record]bool // gone from its path, but not deleted
 	records   map[*note]*record
 	unseen    []*record // of the notes that could not be read this time
-	vectors   map[uint64]vector
+	vectors   vectors
 	copies    map[*note]*note // the original of each near-duplicate clip
 	relevant  map[*note]bool  // bears on this week's work, so it is no dust
 }
@@ -111,9 +111,10 @@ func (r *reporter) report(ctx context.Context, root string) (result Result, err 
 	if len(changes) > 0 || first {
 		links := r.linkGraph()
 		r.copies = r.findCopies(links)
-		r.embed(ctx, changes)
+		work := workOf(changes)
+		r.embed(ctx, work)
 		others, clips := r.splitClips(changes)
-		result.Stories = slices.Concat(r.changed(others), r.newClips(clips), r.reread(ctx, changes, links), r.dust(links))
+		result.Stories = slices.Concat(r.changed(others), r.newClips(clips), r.reread(work, links), r.dust(links))
 	}
 
 	next := memory{Root: r.root, At: r.Now, Notes: r.unseen}

@@ -381,6 +381,10 @@ func (*bySubject) Name() string { return "by subject" }
 
 func (e *bySubject) Embed(_ context.Context, texts []string) ([][]float32, error) {
 	e.texts = append(e.texts, texts...)
+	return e.Sketch(texts), e.err
+}
+
+func (*bySubject) Sketch(texts []string) [][]float32 {
 	vectors := make([][]float32, len(texts))
 	for i, s := range texts {
 		switch vectors[i] = []float32{0, 0, 1}; {
@@ -390,7 +394,7 @@ func (e *bySubject) Embed(_ context.Context, texts []string) ([][]float32, error
 			vectors[i] = []float32{0, -1, 0}
 		}
 	}
-	return vectors, e.err
+	return vectors
 }
 
 func TestMeaningRelatesNotesAndGroupsClips(t *testing.T) {
@@ -398,13 +402,16 @@ func TestMeaningRelatesNotesAndGroupsClips(t *testing.T) {
 	model := &bySubject{err: errors.New("the model is down")}
 	f.options.Meaning = model
 	f.write("Starter.md", "Feed the dough daily.", "Taxes.md", "Due in April.", "Secret.md", "---\nprivate: true\n---\nHidden dough.")
+	for i := range 2 * shortlist {
+		f.write(fmt.Sprintf("Filler %d.md", i), fmt.Sprintf("Number %d.", i))
+	}
 	f.pass(30)
 	f.write("Bake.md", "A flat loaf.", "a.md", clip("Crumb", "https://example.org/a", "baking", "An open loaf."), "b.md", clip("Ovens", "https://example.org/b", "", "Heat the dough."),
 		"c.md", clip("Moons", "https://example.org/c", "", "A low orbit."), "d.md", clip("Probes", "https://example.org/d", "", "Leaving orbit."))
 	if result, err := Report(t.Context(), f.options); err != nil || len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "the model is down") {
 		t.Errorf("notes %q, error %v", result.Notes, err)
 	}
-	model.err = nil
+	model.err, model.texts = nil, nil
 	result := f.report()
 	f.expect(result, PartReread, "Starter: Close in meaning to “Bake”")
 	for title, want := range map[string]string{"Crumb": "Baking", "Ovens": "Baking", "Moons": "Like “Moons”", "Probes": "Like “Moons”"} {
@@ -412,12 +419,12 @@ func TestMeaningRelatesNotesAndGroupsClips(t *testing.T) {
 			t.Errorf("%s is under %q, want %q", title, got, want)
 		}
 	}
-	if strings.Contains(fmt.Sprint(model.texts), "Hidden") {
-		t.Error("a private note was embedded")
+	if strings.Contains(fmt.Sprint(model.texts), "Hidden") || len(model.texts) != 5+shortlist {
+		t.Errorf("embedded %q", model.texts)
 	}
 	model.texts = nil
 	f.write("Bake.md", "A tall loaf.")
-	if f.report(); len(model.texts) != 1 {
+	if f.report(); len(model.texts) != 2 { // the edit, and the note that takes the suggested one's place
 		t.Errorf("embedded again: %q", model.texts)
 	}
 }

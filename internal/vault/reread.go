@@ -2,7 +2,6 @@ package vault
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 	"strings"
@@ -24,25 +23,35 @@ type tie struct {
 	work     *note
 }
 
-// reread makes the third part: the older notes most tied to this week's work.
-// A link is the strongest tie, then a rare tag or a close meaning.
-func (r *reporter) reread(ctx context.Context, changes []change, links graph) []news.Story {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return !c.isWork() })
-	slices.SortStableFunc(changes, func(a, b change) int { return b.note.touched.Compare(a.note.touched) })
-	isWork, linkedFrom, taggedIn := map[*note]bool{}, map[*note]*note{}, map[string]*note{}
-	var compared []*note
+// workOf returns the notes that were written in, the latest first.
+func workOf(changes []change) []*note {
+	var work []*note
 	for _, c := range changes {
-		isWork[c.note] = true
-		for _, to := range links.from[c.note] {
-			linkedFrom[to] = cmp.Or(linkedFrom[to], c.note)
-		}
-		for _, tag := range c.note.Tags {
-			taggedIn[tag] = cmp.Or(taggedIn[tag], c.note)
-		}
-		if _, ok := r.vectors[c.note.hash]; ok && len(compared) < mostCompared {
-			compared = append(compared, c.note)
+		if c.isWork() && !c.note.Empty {
+			work = append(work, c.note)
 		}
 	}
+	slices.SortStableFunc(work, func(a, b *note) int { return b.touched.Compare(a.touched) })
+	return work
+}
+
+func (r *reporter) mayReread(n *note) bool {
+	return !n.Empty && r.Now.Sub(n.touched) >= week && r.rested(n) && r.copies[n] == nil
+}
+
+// reread makes the third part: the older notes most tied to this week's work.
+// A link is the strongest tie, then a rare tag or a close meaning.
+func (r *reporter) reread(work []*note, links graph) []news.Story {
+	isWork, linkedFrom, taggedIn := setOf(work), map[*note]*note{}, map[string]*note{}
+	for _, n := range work {
+		for _, to := range links.from[n] {
+			linkedFrom[to] = cmp.Or(linkedFrom[to], n)
+		}
+		for _, tag := range n.Tags {
+			taggedIn[tag] = cmp.Or(taggedIn[tag], n)
+		}
+	}
+	compared := work[:min(len(work), mostCompared)]
 	rarity := r.tagRarity()
 
 	type candidate struct {
@@ -50,12 +59,10 @@ func (r *reporter) reread(ctx context.Context, changes []change, links graph) []
 		ties  []tie
 		score float64
 	}
-	candidates := make([]candidate, len(r.notes))
-	// The caller sees if the context has ended.
-	_ = inParallel(ctx, len(r.notes), func(i int) {
-		n := r.notes[i]
-		if n.Empty || isWork[n] || r.Now.Sub(n.touched) < week || !r.rested(n) || r.copies[n] != nil {
-			return
+	var candidates []candidate
+	for _, n := range r.notes {
+		if isWork[n] || !r.mayReread(n) {
+			continue
 		}
 		var byLink, byTag, byMeaning tie
 		if work := linkedFrom[n]; work != nil {
@@ -68,21 +75,17 @@ func (r *reporter) reread(ctx context.Context, changes []change, links graph) []
 				byTag = tie{2 * rarity[tag], "shares #" + tag + " with", work}
 			}
 		}
-		for _, work := range compared {
-			if cosine := r.similarity(n, work); cosine >= related && 2.5*cosine > byMeaning.strength {
-				byMeaning = tie{2.5 * cosine, "close in meaning to", work}
-			}
+		if work, cosine := r.vectors.closest(n, compared); cosine >= related {
+			byMeaning = tie{2.5 * cosine, "close in meaning to", work}
 		}
-		candidates[i] = candidate{n, []tie{byLink, byTag, byMeaning}, byLink.strength + byTag.strength + byMeaning.strength}
-	})
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.score == 0 })
+		if score := byLink.strength + byTag.strength + byMeaning.strength; score > 0 {
+			candidates, r.relevant[n] = append(candidates, candidate{n, []tie{byLink, byTag, byMeaning}, score}), true
+		}
+	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(r.records[a.note].Suggested, r.records[b.note].Suggested), cmp.Compare(b.score, a.score), a.touched.Compare(b.touched))
 	})
 
-	for _, c := range candidates {
-		r.relevant[c.note] = true
-	}
 	var stories []news.Story
 	for _, c := range keep(r, PartReread, candidates, min(mostToReread, r.Profile.Stories)) {
 		stories = append(stories, r.suggest(PartReread, c.note, reasonOf(c.ties)))

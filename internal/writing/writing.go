@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"report/internal/config"
 	"report/internal/llm"
@@ -45,6 +46,9 @@ func New(p *config.Profile, dirs config.Dirs, request string, tags []string, pro
 	case len(text.Terms(subject)) == 0 && len(tags) == 0:
 		return nil, errors.New(`the request names no subject: write it like "an outline for a post on garbage collection", or give --tag`)
 	}
+	if j.request == "" {
+		j.request = "From the notes tagged " + text.Clean(strings.Join(tags, " and "))
+	}
 	var err error
 	j.prompt, err = loadPrompt(dirs, cmp.Or(prompt, named))
 	return j, err
@@ -63,11 +67,18 @@ func (j *Job) Fill(ctx context.Context, client *llm.Client, d *news.Digest) erro
 		return fmt.Errorf("no note or past story matches %q, so there is nothing to write from: try other words or tags", j.storyWords())
 	}
 	d.Title = text.Shorten(j.request, 120)
-	if err = j.draft(ctx, client, sources, d); err == nil {
-		return nil
+	if deadline, ok := ctx.Deadline(); ok { // a model that stalls must leave time to send the quotes
+		var stop context.CancelFunc
+		ctx, stop = context.WithTimeout(ctx, time.Until(deadline)*2/3)
+		defer stop()
+	}
+	if client != nil { // otherwise the receipt already says why not
+		if err = j.draft(ctx, client, sources, d); err == nil {
+			return nil
+		}
+		d.Receipt.Notes = append(d.Receipt.Notes, fmt.Sprintf("The piece is made of quotes: %s.", strings.TrimSuffix(err.Error(), ".")))
 	}
 	d.Notices = append(d.Notices, "No model wrote this. These are the gathered quotes, source by source.")
-	d.Receipt.Notes = append(d.Receipt.Notes, fmt.Sprintf("The piece is made of quotes: %v.", err))
 	for _, s := range sources {
 		story := news.Story{Report: s.Report, Basis: news.OnExcerpt}
 		for _, p := range choose([]*source{s}, j.subject, quotedEach) {
@@ -78,11 +89,8 @@ func (j *Job) Fill(ctx context.Context, client *llm.Client, d *news.Digest) erro
 	return nil
 }
 
-// draft asks each model in turn, until one's reply holds a checked fact.
+// draft asks each model in turn, until one's reply cites the material.
 func (j *Job) draft(ctx context.Context, client *llm.Client, sources []*source, d *news.Digest) error {
-	if client == nil {
-		return errors.New("no model was to be asked")
-	}
 	if err := client.Ready(); err != nil {
 		return err
 	}
@@ -104,7 +112,7 @@ func (j *Job) draft(ctx context.Context, client *llm.Client, sources []*source, 
 			continue
 		}
 		c := checker{Job: j, material: m}
-		stories := c.sections(reply.Text)
+		stories := c.sections(ctx, client, reply.Text, d)
 		if !slices.ContainsFunc(stories, func(s news.Story) bool { return len(s.Also) > 0 }) {
 			failures = append(failures, reply.Model+" gave no reply that rests on the material")
 			continue
