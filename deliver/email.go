@@ -43,6 +43,13 @@ type mailProgress struct {
 	NoAudio  string            `json:"no_audio,omitempty"` // why the mail goes without its recording
 }
 
+// Reached reports whether the checkpoint of an unfinished delivery shows that
+// some reader has the whole digest.
+func Reached(checkpoint string) bool {
+	var progress mailProgress
+	return Attempt{Checkpoint: checkpoint}.resume(&progress) == nil && len(progress.Accepted) > 0
+}
+
 func sendEmail(ctx context.Context, job Job, d *news.Digest) error {
 	var progress mailProgress
 	if err := job.Attempt.resume(&progress); err != nil {

@@ -1,3 +1,39 @@
 package main
 
-type mailCommands struct{}
+import (
+	"context"
+	"os"
+
+	"report/deliver"
+	"report/profiles"
+)
+
+type mailCommands struct {
+	Mail mailCommand `cmd:"" help:"Mail yourself any text, Markdown or file." example:"report mail \"Backup done\" \"All 3 disks are copied.\"" example:"df -h | report mail \"Disk space\" - chart.png"`
+}
+
+type mailCommand struct {
+	Subject     string   `arg:"" help:"The mail's subject."`
+	Body        string   `arg:"" help:"Markdown, a file that holds it, or - for standard input."`
+	Attachments []string `arg:"" optional:"" name:"attachment" help:"Files to attach."`
+	Profile     string   `short:"p" placeholder:"NAME" help:"Use this profile's mail settings instead of config.yaml's."`
+}
+
+func (c *mailCommand) Run(ctx context.Context, a *app) error {
+	p, err := profiles.Settings(a.dirs)
+	if c.Profile != "" {
+		p, err = profiles.Load(a.dirs, c.Profile)
+	}
+	if err != nil {
+		return err
+	}
+	p.Deliver = []string{"email"}
+	if problems := deliver.Problems(p); len(problems) > 0 {
+		return profiles.Problems(problems)
+	}
+	message, err := deliver.ReadMessage(c.Subject, c.Body, c.Attachments, os.Stdin)
+	if err != nil {
+		return usage("%v", err)
+	}
+	return deliver.Mail(ctx, p, message)
+}
