@@ -116,9 +116,10 @@ subreddits:
 func TestEveryRealListSurvivesARoundTrip(t *testing.T) {
 	t.Parallel()
 	folder := standin.Shared(t, "corpus/opml")
+	// Four lists hold a feed twice, some once with http and once with https.
 	for name, want := range map[string]int{
-		"engineering-blogs-generated": 420, "feedly": 58, "fluent-reader": 141, "google-reader": 91, "inoreader": 17,
-		"netnewswire-no-title-attributes": 207, "netnewswire": 207, "newsboat": 870, "plenary-programming": 50,
+		"engineering-blogs-generated": 420, "feedly": 58, "fluent-reader": 139, "google-reader": 91, "inoreader": 17,
+		"netnewswire-no-title-attributes": 205, "netnewswire": 205, "newsboat": 870, "plenary-programming": 50,
 	} {
 		home, file := standin.NewHome(t), filepath.Join(folder, name+".opml")
 		standin.Contains(t, home.Expect(0, "import", file).Stdout, fmt.Sprintf("Added %d sources", want))

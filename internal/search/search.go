@@ -98,6 +98,11 @@ type scored struct {
 	match Match
 }
 
+// bestFirst puts the newer of two equals first: digest ids begin with their time.
+func bestFirst(a, b scored) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.digest, a.digest), a.story-b.story)
+}
+
 // spare stories are asked for, as several digests may have shown the same link.
 const spare = 4
 
@@ -144,10 +149,7 @@ func find(ctx context.Context, dirs config.Dirs, q Query, model embedder) (Resul
 			ix.notes = append(ix.notes, "Only words were searched: "+err.Error())
 		}
 	}
-	// Digest ids begin with their time, so of equals the newest comes first.
-	slices.SortStableFunc(found, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.digest, a.digest))
-	})
+	slices.SortFunc(found, bestFirst)
 	result := Result{Notes: ix.notes, phrases: phrases}
 	for _, d := range ix.Digests {
 		if d.Stories > 0 && q.covers(d) {

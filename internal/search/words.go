@@ -132,7 +132,7 @@ func (ix *index) byWords(ctx context.Context, phrases []phrase, q *Query) ([]sco
 		request.SortBy([]string{"-_score", "-created"})
 		request.PreSearchData = map[string]any{search.BM25PreSearchDataKey: &search.BM25Stats{
 			DocCount:         float64(count),
-			FieldCardinality: map[string]int{"text": int(count) * usualLength, "profile": 1, "created": 1, "access": 1},
+			FieldCardinality: map[string]int{"text": int(count) * usualLength, "profile": 1, "created": 1, "access": 1, "*": 1},
 		}}
 		result, err := reader.SearchInContext(ctx, request)
 		if err != nil {

@@ -102,7 +102,7 @@ func NewDovecot(t testing.TB, allMail bool) *Dovecot {
 	uid, _ := strconv.Atoi(owner.Uid)
 	must(os.Chown(dir+"/mail", uid, -1))
 
-	plain, secure := freeAddress(t), freeAddress(t)
+	plain, secure := freeAddresses(t)
 	certFile, keyFile := writeCertificate(t, dir)
 	specialUse := ""
 	if allMail {
