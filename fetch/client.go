@@ -10,6 +10,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"os"
 	"runtime"
 	"strings"
 	"sync"
@@ -42,9 +43,10 @@ type reply struct {
 	status    int
 	header    http.Header
 	url       *url.URL
-	permanent bool   // every redirect on the way was
-	body      []byte // valid only until the callback returns
-	cut       bool   // the body passed the limit
+	took      time.Duration // until the headers came
+	permanent bool          // every redirect on the way was
+	body      []byte        // valid only until the callback returns
+	cut       bool          // the body passed the limit
 }
 
 // A client makes all requests for sources and links, politely and within bounds.
@@ -71,13 +73,16 @@ func (c *client) get(ctx context.Context, req request, use func(*reply) error) e
 	if err != nil {
 		return errors.New("its address is not a valid URL; correct it")
 	}
-	permanent, retried := true, false
+	permanent, retried, timeLeft := true, false, c.timeout
+	if req.link {
+		timeLeft /= 2
+	}
 	for redirects := 0; redirects <= maxRedirects; {
 		if err := c.awaitPause(ctx, req.pauseKey); err != nil {
 			return err
 		}
 		host := c.host(target)
-		r, release, err := c.exchange(ctx, host, target, req)
+		r, release, err := c.exchange(ctx, host, target, req, timeLeft)
 		if err == nil {
 			r.permanent, err = permanent, c.judge(r, req)
 		}
@@ -92,7 +97,7 @@ func (c *client) get(ctx context.Context, req request, use func(*reply) error) e
 			if target, err = target.Parse(r.header.Get("Location")); err != nil || !isWeb(target) {
 				return errors.New("it redirects to an address that is not on the web; check the URL")
 			}
-			redirects++
+			redirects, timeLeft = redirects+1, timeLeft-r.took
 			permanent = permanent && (r.status == http.StatusMovedPermanently || r.status == http.StatusPermanentRedirect)
 		case !retried && mayPass(err) && host.mayRetry():
 			retried = true
@@ -106,24 +111,20 @@ func (c *client) get(ctx context.Context, req request, use func(*reply) error) e
 
 // exchange makes one request and downloads its body. The caller calls release
 // when it has finished with the body, error or not.
-func (c *client) exchange(ctx context.Context, host *host, target *url.URL, req request) (r *reply, release func(), err error) {
+func (c *client) exchange(ctx context.Context, host *host, target *url.URL, req request, timeout time.Duration) (r *reply, release func(), err error) {
 	defer host.take()()
 	release = func() {}
-	timeout := c.timeout
-	if req.link {
-		timeout /= 2
-	}
 	if timeout, err = host.patience(timeout); err != nil {
 		return nil, release, err
 	}
-	late := timeoutError(timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, late)
+	started := time.Now()
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timeoutError(timeout))
 	defer cancel()
 	defer func() {
 		if err != nil && ctx.Err() != nil {
 			err = context.Cause(ctx)
 		}
-		host.note(errors.Is(err, late))
+		host.note(os.IsTimeout(err))
 	}()
 
 	response, err := c.send(req.build(ctx, target), req.own)
@@ -131,7 +132,7 @@ func (c *client) exchange(ctx context.Context, host *host, target *url.URL, req 
 		return nil, release, err
 	}
 	defer response.Body.Close()
-	r = &reply{status: response.StatusCode, header: response.Header, url: target}
+	r = &reply{status: response.StatusCode, header: response.Header, url: target, took: time.Since(started)}
 	switch {
 	case r.status >= http.StatusMultipleChoices:
 		r.body, _ = io.ReadAll(io.LimitReader(response.Body, 4<<10)) // the status says enough without it

@@ -29,12 +29,15 @@ func communityOf(address string) news.Origin {
 	return news.FromFeed
 }
 
-func hostOf(address string) string {
-	if u, err := url.Parse(address); err == nil {
-		return strings.ToLower(u.Hostname())
+// addressOf is empty for an address that cannot be read.
+func addressOf(raw string) url.URL {
+	if u, err := url.Parse(raw); err == nil {
+		return *u
 	}
-	return ""
+	return url.URL{}
 }
+
+func hostOf(address string) string { return strings.ToLower(new(addressOf(address)).Hostname()) }
 
 var (
 	subredditInURL = regexp.MustCompile(`/(r/\w+)/`)
@@ -97,7 +100,7 @@ func (r *record) addPost(p post, wanted bool) {
 	r.Count++
 	it := news.Item{
 		GUID: news.KeyOf("post", p.URL), Title: headline(p.title, true), URL: articleOr(p.link, p.URL),
-		Text: p.text, Origin: communityOf(p.URL), Discussion: &p.Discussion,
+		Text: p.text, Source: p.Site, Origin: communityOf(p.URL), Discussion: &p.Discussion,
 	}
 	if !wanted || it.Title == "" {
 		r.withdrawn = append(r.withdrawn, it.GUID)
@@ -110,8 +113,7 @@ func (r *record) addPost(p post, wanted bool) {
 }
 
 func apiRequest(base, path string, query url.Values) request {
-	own, _ := url.Parse(base) // checked when the settings were loaded
-	req := request{url: strings.TrimRight(base, "/") + path, own: own, pauseKey: "api " + base, api: true}
+	req := request{url: strings.TrimRight(base, "/") + path, own: new(addressOf(base)), pauseKey: "api " + base, api: true}
 	if query != nil {
 		req.url += "?" + query.Encode()
 	}

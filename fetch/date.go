@@ -45,6 +45,9 @@ var dateForms = sync.OnceValue(func() datePatterns {
 // sure zone it is a day, and if even the day is in doubt it is nil. gofeed and
 // the date libraries guess UTC instead, and do not say that they did.
 func parseDate(written string) (*time.Time, news.Precision) {
+	if _, exact, isElement := strings.Cut(written, `datetime="`); isElement { // Drupal leaves its <time> in
+		written, _, _ = strings.Cut(exact, `"`)
+	}
 	if written == "" || len(written) > 100 {
 		return nil, ""
 	}

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"sync"
 	"time"
@@ -66,8 +67,8 @@ type source struct {
 	key    string // all that decides what it returns, credentials too; names its cache entry
 	name   string // if empty, the source's own title is used, or else its id
 	weight float64
-	host   string // where its links may be private addresses
-	local  bool
+	server url.URL // its links may be private addresses on this host alone
+	local  bool    // can be read offline
 
 	// read returns what the source lists now, or last itself if that still holds.
 	read func(ctx context.Context, last *record) (*record, error)
@@ -117,10 +118,10 @@ func (f *Fetcher) Sources(ctx context.Context) []news.Listing {
 		done     int
 	)
 	for i, s := range sources {
-		if byHost[s.host] == nil {
-			byHost[s.host] = make(slots, requestsPerHost)
+		if byHost[s.server.Host] == nil {
+			byHost[s.server.Host] = make(slots, requestsPerHost)
 		}
-		host := byHost[s.host]
+		host := byHost[s.server.Host]
 		running.Go(func() {
 			// The host's queue comes first, so that a slow host holds few places.
 			defer host.take()()
@@ -174,10 +175,7 @@ func (f *Fetcher) listing(s source, r *record, err error) news.Listing {
 	}
 	for i := range r.Items {
 		it := &r.Items[i]
-		it.Source, it.SourceHost, it.Weight = out.Name, s.host, cmp.Or(s.weight, 1)
-		if it.Origin != news.FromFeed && s.weight == 0 {
-			it.Source = it.Discussion.Site // not the search or tag that found it
-		}
+		it.Source, it.SourceHost, it.Weight = cmp.Or(it.Source, out.Name), s.server.Hostname(), cmp.Or(s.weight, 1)
 		it.Unlisted = it.Unlisted || !out.OK
 		if since := it.Since(); since.After(out.Last) && !since.After(f.Now()) {
 			out.Last = since

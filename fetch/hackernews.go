@@ -24,7 +24,7 @@ func (f *Fetcher) hackerNewsSources() (all []source) {
 		queries = []string{""}
 	}
 	for _, query := range queries {
-		s := source{id: "hackernews:" + strings.ToLower(query), name: "Hacker News", host: hostOf(base)}
+		s := source{id: "hackernews:" + strings.ToLower(query), name: "Hacker News", server: addressOf(base)}
 		if query != "" {
 			s.name += ": " + text.Clean(query)
 		}

@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 
 	"report/internal/news"
@@ -14,9 +15,9 @@ import (
 func (fd feed) items(doc *document, from *url.URL) []news.Item {
 	base := from
 	if base == nil {
-		base, _ = url.Parse(cmp.Or(fd.link(nil, doc.self), fd.link(nil, doc.home)))
+		base = new(addressOf(cmp.Or(fd.link(nil, doc.self), fd.link(nil, doc.home))))
 	}
-	community := communityOf(doc.home) != news.FromFeed || communityOf(base.String()) != news.FromFeed
+	community := communityOf(doc.home) != news.FromFeed || communityOf(fd.id) != news.FromFeed
 	items := make([]news.Item, 0, len(doc.entries))
 	for _, e := range doc.entries {
 		it := news.Item{Origin: news.FromFeed, Title: fd.redact(headline(e.title.raw, e.title.plain))}
@@ -48,3 +49,37 @@ func (fd feed) items(doc *document, from *url.URL) []news.Item {
 	}
 	return items
 }
+
+// link returns raw as an absolute web address with no secret in it, or "".
+func (fd feed) link(base *url.URL, raw string) string {
+	if raw = text.Clean(raw); raw == "" || len(raw) > maxURL {
+		return ""
+	}
+	u, err := url.Parse(raw)
+	if err != nil { // browsers take a bare percent sign
+		raw = strings.ReplaceAll(raw, "%", "%25")
+		if u, err = url.Parse(raw); err != nil {
+			return ""
+		}
+	}
+	if !u.IsAbs() && base != nil {
+		u, raw = (&url.URL{Scheme: base.Scheme, Host: base.Host, Path: base.Path}).ResolveReference(u), ""
+	}
+	if !isWeb(u) {
+		return ""
+	}
+	holdsSecret := func(s string) bool { return fd.redact(s) != s }
+	if raw == "" || u.User != nil || !strings.HasPrefix(raw, u.Scheme) || strings.ContainsAny(raw, ` "<>`) || holdsSecret(raw) {
+		query := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), holdsSecret)
+		u.User, u.RawQuery = nil, unsafeInQuery.Replace(strings.Join(query, "&"))
+		raw = u.String()
+	}
+	if holdsSecret(raw) {
+		return ""
+	}
+	return raw
+}
+
+const maxURL = 4096
+
+var unsafeInQuery = strings.NewReplacer(" ", "%20", `"`, "%22", "<", "%3C", ">", "%3E")

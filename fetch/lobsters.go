@@ -13,7 +13,7 @@ import (
 func (f *Fetcher) lobstersSource(tag string) source {
 	base := f.Profile.APIs.Lobsters
 	return source{
-		id: "lobsters:" + tag, key: "lobsters " + base + " " + tag, name: "Lobsters: " + tag, host: hostOf(base),
+		id: "lobsters:" + tag, key: "lobsters " + base + " " + tag, name: "Lobsters: " + tag, server: addressOf(base),
 		read: func(ctx context.Context, _ *record) (*record, error) { return f.readLobsters(ctx, tag) },
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/mmcdole/gofeed/atom"
@@ -51,15 +52,23 @@ func malformed(format string, err error) error {
 	return fmt.Errorf("it is not valid %s (%s); tell the site's owner", format, err.Error())
 }
 
-func parseXML(body string) (*document, error) {
+var (
+	errWebPage = errors.New("it is a web page, not a feed: a bot wall, a login or the site itself; `report add` finds a site's feed")
+	pageTag    = regexp.MustCompile(`(?i)<(!doctype html|html|head|body)[\s>]`)
+)
+
+func parseXML(body string) (doc *document, err error) {
 	s, err := skeletonOf(body)
-	switch {
-	case err != nil:
-		return nil, err
-	case s.root == "feed":
-		return parseAtom(s)
+	if err == nil && s.root == "feed" {
+		doc, err = parseAtom(s)
+	} else if err == nil {
+		doc, err = parseRSS(s)
 	}
-	return parseRSS(s)
+	// Some servers wrap a good feed in a page, so this is asked last.
+	if (err != nil || len(doc.entries) == 0) && pageTag.MatchString(body[:min(len(body), 512)]) {
+		return nil, errWebPage
+	}
+	return doc, err
 }
 
 func parseRSS(s *skeleton) (*document, error) {
@@ -148,8 +157,8 @@ func mediaDescription(all ext.Extensions) string {
 }
 
 func parseJSON(body string) (*document, error) {
-	if strings.Count(body, "{") > maxElements {
-		return nil, overLimit("elements", maxElements)
+	if strings.Count(body, "{") > maxTags {
+		return nil, overLimit("objects", maxTags)
 	}
 	feed, err := new(jsonfeed.Parser).Parse(strings.NewReader(body))
 	if err != nil {

@@ -66,8 +66,10 @@ func statusOf(err error) int {
 type timeoutError time.Duration
 
 func (e timeoutError) Error() string {
-	return fmt.Sprintf("timed out after %s; if the site is only slow, raise fetch_timeout", time.Duration(e))
+	return fmt.Sprintf("timed out after %s; if the site is only slow, raise fetch_timeout", time.Duration(e).Round(100*time.Millisecond))
 }
+
+func (timeoutError) Timeout() bool { return true }
 
 func roughly(d time.Duration) string {
 	if d > time.Minute {

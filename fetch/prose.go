@@ -30,6 +30,7 @@ var (
 
 // hasMarkup tells HTML from text that mentions a <dialog> or a Vec<T>.
 func hasMarkup(s string) bool {
+	s = s[:min(len(s), 2*maxText)]
 	return strings.Contains(s, "<") && (strings.Contains(s, "</p>") || knownTag.MatchString(s))
 }
 

@@ -3,7 +3,6 @@ package fetch
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -71,7 +70,7 @@ type redditListing struct {
 func (f *Fetcher) redditSource(name string) source {
 	id, apis := "reddit:"+strings.ToLower(name), f.Profile.APIs
 	return source{
-		id: id, name: "r/" + name, host: hostOf(apis.RedditArchive),
+		id: id, name: "r/" + name, server: addressOf(apis.RedditArchive),
 		key:  fmt.Sprintln(id, apis.Reddit, apis.RedditArchive, f.Profile.Secrets.Get("REDDIT_CLIENT_ID"), f.Profile.Reddit, f.Profile.MaxAge),
 		read: func(ctx context.Context, _ *record) (*record, error) { return f.readReddit(ctx, name) },
 	}
@@ -149,7 +148,7 @@ func (f *Fetcher) redditToken(ctx context.Context, refused string) (string, erro
 	if id+secret == "" {
 		return "", errNoRedditLogin
 	}
-	req := f.asRedditApp(apiRequest(f.Profile.APIs.RedditLogin, "/api/v1/access_token", nil), "Basic "+base64.StdEncoding.EncodeToString([]byte(id+":"+secret)))
+	req := f.asRedditApp(apiRequest(f.Profile.APIs.RedditLogin, "/api/v1/access_token", nil), "Basic "+basicLogin(id, secret))
 	req.form = url.Values{"grant_type": {"client_credentials"}}
 	var granted struct {
 		Token string `json:"access_token"`

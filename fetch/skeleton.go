@@ -9,14 +9,13 @@ import (
 )
 
 const (
-	maxDepth    = 200
-	maxElements = 1_000_000
+	maxDepth = 200
+	maxTags  = 1_000_000 // outside prose
 )
 
 var (
-	errWebPage = errors.New("it is a web page, not a feed: a bot wall, a login or the site itself; `report add` finds a site's feed")
-	errNoFeed  = errors.New("it is not an RSS, Atom or JSON feed; check the address")
-	errCutOff  = errors.New("the feed is cut off before its end; it is tried again next run")
+	errNoFeed = errors.New("it is not an RSS, Atom or JSON feed; check the address")
+	errCutOff = errors.New("the feed is cut off before its end; it is tried again next run")
 )
 
 // A skeleton is an XML feed with its prose taken out and a number left in each
@@ -40,7 +39,7 @@ var (
 func skeletonOf(doc string) (*skeleton, error) {
 	s := &skeleton{}
 	var open []string
-	for elements := 0; ; {
+	for tags := 0; ; {
 		before, tag, rest := nextTag(doc)
 		if doc = rest; tag == "" {
 			if s.root == "" {
@@ -53,8 +52,6 @@ func skeletonOf(doc string) (*skeleton, error) {
 		switch {
 		case s.root != "":
 			s.write(before)
-		case local == "html" || local == "body":
-			return nil, errWebPage
 		case !closing && (local == "rss" || local == "rdf" || local == "feed"):
 			s.root = local
 		default:
@@ -78,11 +75,8 @@ func skeletonOf(doc string) (*skeleton, error) {
 			open = append(open, name)
 			s.write(tag)
 		}
-		if !closing {
-			elements++
-		}
-		if elements > maxElements {
-			return nil, overLimit("elements", maxElements)
+		if tags++; tags > maxTags {
+			return nil, overLimit("tags", maxTags)
 		}
 		if len(open) > maxDepth {
 			return nil, overLimit("levels of nesting", maxDepth)

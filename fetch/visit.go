@@ -29,7 +29,7 @@ type pathPatterns struct{ home, notFound, gate *regexp.Regexp }
 var paths = sync.OnceValue(func() pathPatterns {
 	return pathPatterns{
 		home:     regexp.MustCompile(`(?i)^/?([a-z]{2}([-_][a-z]{2})?/?)?((index|default|home)(\.\w+|/)?)?$`),
-		notFound: regexp.MustCompile(`(?i)/(errors?[-_/]?)?(404|410|(page[-_]?)?not[-_]?found)([-_]?(error|page|not[-_]?found))?(\.\w+|/)?$`),
+		notFound: regexp.MustCompile(`(?i)(^(/[a-z]{2}(-[a-z]{2})?)?/(404|410)|/errors?[-_/]?(404|410)|/404[-_]?(error|page)|/(404[-_]?)?(page[-_]?)?not[-_]?found)(\.\w+|/)?$`),
 		gate:     regexp.MustCompile(`(?i)^(consent|guce|login|accounts?|auth|idp)\.|/(log[-_]?in|sign[-_]?in|subscribe|paywall|(cookie[-_]?|collect)?consent|captcha|register|error)(\.\w+$|/|$)`),
 	}
 })
@@ -112,7 +112,7 @@ func afterRedirects(asked, final *url.URL) news.LinkState {
 var articleQuery = regexp.MustCompile(`(^|&)(p|\w*id|page|article|story|post|title)=`)
 
 func isHome(u *url.URL) bool {
-	return paths().home.MatchString(u.Path) && !articleQuery.MatchString(u.RawQuery)
+	return paths().home.MatchString(u.Path) && !articleQuery.MatchString(u.RawQuery) && !strings.Contains(u.Fragment, "/")
 }
 
 func mayBeHTML(header http.Header) bool {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	readability "codeberg.org/readeck/go-readability/v2"
 	"golang.org/x/net/html"
@@ -45,11 +44,11 @@ var walls = sync.OnceValue(func() wallPatterns {
 
 // A webPage is a parsed HTML page.
 type webPage struct {
-	url    *url.URL
-	source string
-	root   *html.Node
-	title  string
-	links  []*html.Node // <link> and <a>
+	url            *url.URL
+	source         string
+	root           *html.Node
+	title, heading string
+	links          []*html.Node // <link> and <a>
 }
 
 func parseWebPage(body []byte, contentType string, address *url.URL) *webPage {
@@ -64,6 +63,8 @@ func parseWebPage(body []byte, contentType string, address *url.URL) *webPage {
 		switch {
 		case node.DataAtom == atom.Title && page.title == "" && node.FirstChild != nil && node.Namespace == "":
 			page.title = text.Clean(node.FirstChild.Data)
+		case node.DataAtom == atom.H1 && page.heading == "" && node.FirstChild != nil && node.FirstChild.Type == html.TextNode:
+			page.heading = text.Clean(node.FirstChild.Data)
 		case node.DataAtom == atom.Link || node.DataAtom == atom.A:
 			page.links = append(page.links, node)
 		}
@@ -80,10 +81,10 @@ func attribute(node *html.Node, name string) string {
 
 var titleSeparator = regexp.MustCompile(` [-|–—·•»] |: `)
 
-// state judges a page that came with status 200 by its title. An article may
+// state judges a page that came with status 200 by its title and first heading. An article may
 // itself be called "404 Not Found", so the feed's headline is asked first.
 func (p *webPage) state(headline string) news.LinkState {
-	for _, part := range titleSeparator.Split(strings.ToLower(p.title), 4) {
+	for _, part := range append(titleSeparator.Split(strings.ToLower(p.title), 4), strings.ToLower(p.heading)) {
 		switch {
 		case strings.Contains(strings.ToLower(headline), part):
 		case walls().notFound.MatchString(part):
@@ -115,15 +116,25 @@ func (p *webPage) ownAddress(asked *url.URL) *url.URL {
 	return own
 }
 
+// clutterClass marks what readability keeps, but would be quoted as if the
+// article had said it.
+var clutterClass = regexp.MustCompile(`(^| )((wp|image|img|photo|media)[-_]+)?(caption|credit)([-_]+text)?( |$)|related[-_]?(posts|articles|stories)`)
+
 // article returns the page's main text, or "" if a wall stands in its place.
 func (p *webPage) article() string {
 	parser := readability.NewParser()
-	parser.MaxElemsToParse = maxPageElements
+	parser.MaxElemsToParse, parser.KeepClasses = maxPageElements, true
 	found, err := parser.ParseAndMutate(p.root, p.url)
-	var markup strings.Builder
-	if err != nil || found.RenderHTML(&markup) != nil {
+	if err != nil || found.Node == nil {
 		return ""
 	}
+	for _, node := range slices.Collect(found.Node.Descendants()) {
+		if clutterClass.MatchString(attribute(node, "class")) {
+			node.Parent.RemoveChild(node)
+		}
+	}
+	var markup strings.Builder
+	_ = found.RenderHTML(&markup) // fails only if the writer does
 	article := opening(text.OpeningOfHTML(markup.String(), maxArticle), maxArticle)
 	if len(article) < shortestArticle || p.isWall(article) {
 		return ""
@@ -133,9 +144,10 @@ func (p *webPage) article() string {
 
 func (p *webPage) isWall(article string) bool {
 	lower := strings.ToLower(strings.ReplaceAll(article, "’", "'"))
-	if len(article) > longestTeaser {
+	if len(lower) > longestTeaser {
 		// A consent page can be long, but says one thing from its first line on.
-		return walls().notice.MatchString(lower[:300]) && strings.Count(lower, "cookie")+strings.Count(lower, "consent") > utf8.RuneCountInString(lower)/400
+		consent := walls().notice.MatchString(lower[:300]) && strings.Count(lower, "cookie")+strings.Count(lower, "consent") > len(lower)/400
+		return consent || walls().paywall.MatchString(lower[len(lower)-300:])
 	}
 	// Readability often drops the box that asks for money, so look at all the page.
 	return walls().notice.MatchString(lower) || walls().paywall.MatchString(strings.ToLower(text.OpeningOfHTML(p.source, 50_000))) ||

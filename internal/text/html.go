@@ -9,7 +9,7 @@ import (
 )
 
 // FromHTML returns the words of an HTML fragment as clean text, one paragraph
-// a line.
+// a line. Captions are left out, since their pictures are.
 func FromHTML(fragment string) string { return OpeningOfHTML(fragment, math.MaxInt) }
 
 // OpeningOfHTML is FromHTML, but stops reading once it has over enough bytes.
@@ -59,7 +59,7 @@ func OpeningOfHTML(fragment string, enough int) string {
 func isHidden(tag atom.Atom) bool {
 	switch tag {
 	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Iframe, atom.Svg,
-		atom.Title, atom.Video, atom.Audio, atom.Select, atom.Annotation:
+		atom.Title, atom.Video, atom.Audio, atom.Select, atom.Annotation, atom.Figcaption:
 		return true
 	}
 	return false
@@ -70,7 +70,7 @@ func isBlock(tag atom.Atom) bool {
 	case atom.P, atom.Br, atom.Div, atom.Li, atom.Ul, atom.Ol, atom.Dl, atom.Dt, atom.Dd, atom.Hr,
 		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Blockquote, atom.Table, atom.Tr, atom.Caption,
 		atom.Article, atom.Section, atom.Aside, atom.Header, atom.Footer, atom.Main, atom.Nav, atom.Address,
-		atom.Figure, atom.Figcaption, atom.Details, atom.Summary, atom.Center, atom.Form:
+		atom.Figure, atom.Details, atom.Summary, atom.Center, atom.Form:
 		return true
 	}
 	return false

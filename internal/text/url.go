@@ -27,6 +27,10 @@ func CanonicalURL(raw string) string {
 		if host = "youtube.com"; path == "/watch" {
 			query = "v=" + u.Query().Get("v")
 		}
+	case "google.com": // as Google Alerts wraps its links
+		if target := u.Query().Get("url"); path == "/url" && target != "" && !strings.Contains(target, host) {
+			return CanonicalURL(target)
+		}
 	case "old.reddit.com", "new.reddit.com", "np.reddit.com":
 		host = "reddit.com"
 	}

@@ -1,0 +1,214 @@
+package fetch
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"report/internal/config"
+	"report/internal/news"
+	"report/internal/standin"
+)
+
+var threads = []standin.Thread{
+	{Title: "Rules", Stickied: true, Points: 900, Age: time.Minute},
+	{Title: "Ferry", URL: "https://harbour.example/ferry?utm_source=share", Points: 50, Age: time.Hour, Comments: []string{"Best.", "Second.", "Third.", "Fourth."}},
+	{Title: "Young", Text: "Too soon to tell.", Points: 70, Age: 2 * time.Hour},
+	{Title: "Spam", URL: "https://spam.example/", Removed: true, Points: 2, Age: 3 * time.Hour},
+	{Title: "Liked", Text: "I **rowed** [across](https://sea.example).", Points: 40, Age: 40 * time.Hour},
+	{Title: "Ignored", Text: "Anyone?", Points: 3, Age: 41 * time.Hour},
+}
+
+func newRedditReader(t *testing.T, withLogin bool, threads ...standin.Thread) (*reader, *standin.Communities) {
+	r, sites := newReader(t), standin.NewCommunities(t, threads...)
+	r.APIs, r.Subreddits = sites.APIs, []config.Subreddit{"harbour", "Harbour"}
+	t.Setenv("REDDIT_CLIENT_ID", "")
+	t.Setenv("REDDIT_CLIENT_SECRET", "")
+	if withLogin {
+		r.Secrets = config.NewSecrets(map[string]string{"REDDIT_CLIENT_ID": standin.RedditID, "REDDIT_CLIENT_SECRET": standin.RedditSecret})
+	}
+	return r, sites
+}
+
+func recorded(t *testing.T, name string) string {
+	body, _ := os.ReadFile(standin.Shared(t, "corpus/"+name))
+	return string(body)
+}
+
+func (r *reader) comments(it news.Item) string {
+	return fmt.Sprint(r.fetcher().Comments(r.t.Context(), *it.Discussion))
+}
+
+func figures(it news.Item) string {
+	if d := it.Discussion; d.Points != nil {
+		return fmt.Sprint(d.Site, " ", *d.Points, *d.Comments)
+	}
+	return it.Discussion.Site
+}
+
+func TestRedditThroughItsAPI(t *testing.T) {
+	r, sites := newRedditReader(t, true, threads...)
+	r.Subreddits = append(r.Subreddits, "sea")
+	listing := r.read()
+	equal(t, "logins", len(sites.Requests("login")), 1)
+	equal(t, "requests", len(sites.Requests("reddit")), 2)
+	equal(t, "outcome", fmt.Sprint(listing.Outcome.Route, listing.Outcome.Items), "Reddit API6")
+	equal(t, "posts", titles(listing.Items), "Ferry, Young, Liked, Ignored")
+	link, self := listing.Items[0], listing.Items[2]
+	equal(t, "a link post's key", link.Key, news.KeyOf("https://harbour.example/ferry"))
+	equal(t, "figures", figures(link), "r/harbour 50 4")
+	equal(t, "a text post", self.URL+" "+self.Text, self.Discussion.URL+" I rowed across.")
+	equal(t, "comments", r.comments(link), "[{r/harbour reader0 Best.} {r/harbour reader1 Second.} {r/harbour reader2 Third.}]")
+	r.offline = true
+	equal(t, "cached figures", figures(r.read().Items[2]), "r/harbour 40 0")
+}
+
+func TestRedditThroughTheArchive(t *testing.T) {
+	r, _ := newRedditReader(t, false, threads...)
+	listing := r.read()
+	equal(t, "route", listing.Outcome.Route, "Arctic Shift archive")
+	equal(t, "posts", titles(listing.Items), "Ferry, Liked")
+	equal(t, "unsettled figures", figures(listing.Items[0]), "r/harbour")
+	equal(t, "settled figures", figures(listing.Items[1]), "r/harbour 40 0")
+	standin.Contains(t, r.comments(listing.Items[0]), "[{r/harbour reader0 Best.}")
+}
+
+func TestABusySubredditStillGivesSettledPosts(t *testing.T) {
+	var busy []standin.Thread
+	for i := range 1000 {
+		busy = append(busy, standin.Thread{Title: "Question", Age: time.Duration(i) * time.Minute})
+	}
+	r, sites := newRedditReader(t, false, append(busy, threads[4])...)
+	equal(t, "posts", titles(r.read().Items), "Liked")
+	equal(t, "pages", len(sites.Requests("archive")), archivePages+1)
+}
+
+func TestRedditTrouble(t *testing.T) {
+	with := func(status int, body string) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status); fmt.Fprint(w, body) }
+	}
+	for _, c := range []struct {
+		service string
+		handler http.HandlerFunc
+		ok      bool
+		want    string
+	}{
+		{"login", answer(`{"error":"invalid_grant"}`), true, "archive, since the Reddit API failed: the login was refused"},
+		{"login", refuse(http.StatusNotFound), true, "logging in failed"},
+		{"reddit", refuse(http.StatusUnauthorized), true, "401"},
+		{"reddit", with(http.StatusForbidden, "<html>Blocked"), true, "403"},
+		{"reddit", answer("<html>"), true, "not what the API should give"},
+		{"reddit", with(http.StatusForbidden, `{"reason":"private"}`), false, "private or quarantined"},
+		{"reddit", refuse(http.StatusFound, "Location", "/search"), false, "no such subreddit"},
+		{"archive", with(422, `{"data":null,"error":"Timeout"}`), false, "set REDDIT_CLIENT_ID"},
+		{"archive", answer(`{"data":null,"error":"Down"}`), false, "archive of Reddit failed"},
+	} {
+		r, sites := newRedditReader(t, c.service != "archive", threads...)
+		sites.Instead(c.service, c.handler)
+		outcome := r.all()[0].Outcome
+		equal(t, c.want, outcome.OK, c.ok)
+		standin.Contains(t, outcome.Route+outcome.Error, c.want)
+		if c.want == "401" {
+			equal(t, "logins", len(sites.Requests("login")), 2)
+		}
+	}
+}
+
+func TestRateLimitHeadersAreObeyedAcrossRuns(t *testing.T) {
+	r, sites := newRedditReader(t, true, threads...)
+	r.Lobsters = []config.LobstersTag{"go"}
+	sites.Instead("reddit", func(w http.ResponseWriter, q *http.Request) {
+		refuse(http.StatusOK, "X-Ratelimit-Remaining", "0.0", "X-Ratelimit-Reset", "300")(w, q)
+		fmt.Fprint(w, `{"data":{"children":[]}}`)
+	})
+	sites.Instead("lobsters", refuse(http.StatusTooManyRequests, "RateLimit-Reset", fmt.Sprint(r.now.Unix()+300)))
+	equal(t, "route", r.read().Outcome.Route, "Reddit API")
+	standin.Contains(t, r.read().Outcome.Route, "archive", "pause")
+	r.now = r.now.Add(6 * time.Minute)
+	r.read()
+	equal(t, "requests", fmt.Sprint(len(sites.Requests("reddit")), len(sites.Requests("lobsters"))), "2 2")
+}
+
+func TestRedditTextIsKeptFor48Hours(t *testing.T) {
+	r, sites := newRedditReader(t, true, threads...)
+	r.read()
+	sites.Instead("reddit", answer(`{"data":{"children":[{"data":{"id":"3","permalink":"/r/harbour/comments/3/post/","title":"Young","selftext":"[deleted]"}}]}}`))
+	r.now = r.now.Add(47 * time.Hour)
+	equal(t, "unlisted, without the deleted one", titles(r.read().Items), "(Ferry), (Liked), (Ignored)")
+	r.now, r.offline = r.now.Add(time.Hour), true
+	equal(t, "expired", titles(r.read().Items), "")
+	equal(t, "error", Prune(r.cache, 0, r.now), nil)
+	equal(t, "files", len(r.cacheFiles()), 0)
+}
+
+func TestHackerNewsAndLobsters(t *testing.T) {
+	r, sites := newRedditReader(t, false, threads[1:]...)
+	r.Subreddits, r.Lobsters = nil, []config.LobstersTag{"go"}
+	r.HackerNews = &config.HackerNews{Queries: []string{"r", "ferry"}, MinPoints: 10}
+	listings := r.all()
+	ferry := listings[0].Items[0]
+	equal(t, "search", fmt.Sprintln(listings[0].Outcome.Name, listings[0].Outcome.Items, titles(listings[0].Items)), "Hacker News: r 2 Ferry\n")
+	equal(t, "item", ferry.Source+", "+figures(ferry), "Hacker News, Hacker News 50 4")
+	standin.Contains(t, sites.Requests("algolia")[0], "created_at_i%3E", "tags=story")
+	standin.Contains(t, r.comments(ferry), "[{Hacker News reader0 Best.}", "Third.}]")
+
+	lobsters := listings[2].Items
+	equal(t, "one article, one key", lobsters[0].Key, ferry.Key)
+	equal(t, "a text post", lobsters[1].URL+"|"+lobsters[1].Text, "https://lobste.rs/s/2/story|")
+	equal(t, "comments", r.comments(lobsters[0]), "[]")
+
+	r.HackerNews.Queries = nil
+	equal(t, "front page", titles(r.read().Items), "Ferry, Young, Liked")
+	standin.Contains(t, sites.Requests("algolia")[2], "tags=front_page")
+	sites.Instead("algolia", answer(`{"message":"busy"}`))
+	standin.Contains(t, r.failure(), "not what the API should give")
+}
+
+func TestRecordedReplies(t *testing.T) {
+	for name, service := range map[string]string{
+		"reddit/listing-popular-hot-2026.json": "reddit", "reddit/listing-all-new-2021.json": "reddit", "reddit/listing-askreddit-top-2020.json": "reddit",
+		"reddit/arctic-shift-posts-search-edited.json": "archive", "hn/algolia-stories-min-points.json": "algolia",
+		"lobsters/hottest-2025.json": "lobsters", "lobsters/tag-programming-rust-2023.json": "lobsters",
+	} {
+		r, sites := newRedditReader(t, service == "reddit")
+		sites.Instead(service, answer(recorded(t, name)))
+		switch r.Reddit.MinPoints = 0; service {
+		case "algolia":
+			r.Subreddits, r.HackerNews = nil, &config.HackerNews{}
+		case "lobsters":
+			r.Subreddits, r.Lobsters = nil, []config.LobstersTag{"go"}
+		}
+		items := r.read().Items
+		equal(t, name+" has items", len(items) > 1, true)
+		for _, it := range items {
+			checkItem(t, it)
+			equal(t, name+" has a date and points", it.Published != nil && it.Discussion.Points != nil, true)
+		}
+	}
+	r, sites := newRedditReader(t, true)
+	sites.Instead("reddit", answer(recorded(t, "reddit/comments-thread-2016.json")))
+	equal(t, "comments", len(r.fetcher().Comments(t.Context(), news.Discussion{URL: "https://www.reddit.com/comments/3hahrw"})), topComments)
+}
+
+func TestCommunitiesOwnFeeds(t *testing.T) {
+	const thread = "https://www.reddit.com/r/sea/comments/1/a/"
+	submitted := func(link string) string {
+		return fmt.Sprintf(`submitted by <a href="https://www.reddit.com/user/b">/u/b</a> <a href="%s">[link]</a> <a href="%s">[comments]</a>`, link, thread)
+	}
+	for _, c := range []struct{ home, link, comments, body, want string }{
+		{"https://news.ycombinator.com/", "https://a.example/", hackerNewsThread + "1", `<a href="x">Comments</a>`, "https://a.example/||Hacker News"},
+		{"https://news.ycombinator.com/", "https://a.example/", hackerNewsThread + "1", "<p>Article URL: https://a.example/</p><p>Points: 12</p><p># Comments: 3</p>", "https://a.example/||Hacker News 12 3"},
+		{"https://lobste.rs/", "https://a.example/", "https://lobste.rs/s/1", "<p>Their words.</p>", "https://a.example/||Lobsters"},
+		{"https://www.reddit.com/r/sea/", thread, "", submitted("https://a.example/?x=1&amp;y=2"), "https://a.example/?x=1&y=2||r/sea"},
+		{"https://www.reddit.com/r/sea/", thread, "", "<p>My boat.</p>" + submitted("https://i.redd.it/boat.jpg"), thread + "|My boat.|r/sea"},
+	} {
+		item := fmt.Sprintf("<title>A</title><link>%s</link><comments>%s</comments><description><![CDATA[%s]]></description>", c.link, c.comments, c.body)
+		it := newFileReader(t).put(strings.Replace(rssOf(item), "https://harbour.example/", c.home, 1)).read().Items[0]
+		equal(t, "post", it.URL+"|"+it.Text+"|"+figures(it), c.want)
+	}
+	blog := newFileReader(t).poll(story("a") + "<comments>https://lobste.rs/s/1</comments>")[0]
+	equal(t, "a blog that links to its thread", fmt.Sprint(blog.Origin, " ", blog.Text), "feed About a.")
+}
