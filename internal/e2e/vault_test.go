@@ -100,4 +100,7 @@ func TestVaultSearch(t *testing.T) {
 	found := h.Expect(0, "search", "--vault", "Notes", "--tag", "go", "collectors").Stdout
 	standin.Contains(t, found, "Pacer", "Tuning")
 	standin.Lacks(t, found, "Diary", "Monday", "Hotels")
+
+	h.Profile("vault", "vault: ~/Notes", `ignore: ["*", "!Work"]`)
+	standin.Contains(t, h.Expect(2, "--profile", "vault").Stderr, "no exceptions")
 }

@@ -116,10 +116,10 @@ func (v *vault) readVersions(ctx context.Context, trails map[string]*trail) erro
 			if _, skipErr := out.Discard(size - len(data) + 1); err != nil || skipErr != nil {
 				return cmp.Or(err, skipErr)
 			}
-			if size > maxNoteBytes || bytes.IndexByte(data, 0) >= 0 { // as when git-crypt stored it
+			content := tidy(string(data))
+			if size > maxNoteBytes || isBinary(content) { // as when git-crypt stored it
 				continue
 			}
-			content := tidy(string(data))
 			ver.note = &note{hash: xxhash.Sum64String(content)}
 			if ver.note.facts = known[ver.note.hash]; ver.note.facts == nil {
 				ver.note.facts = parse(content)

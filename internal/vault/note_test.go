@@ -59,6 +59,7 @@ func TestProse(t *testing.T) {
 		"---\na: b\n---\n# Title\nSome **bold** and ==marked== `co*de` &amp; a == b.": "Some bold and marked co*de & a == b.",
 		"See [[A|this]], [[B#Part]] and [that](https://example.org).![[x.png]]":       "See this, B > Part and that.",
 		"Shown %%hidden%% too.\n\n%%\nhidden\n\nhidden\n%%\nAfter. <!-- hidden -->":   "Shown too.\nAfter.",
+		strings.Repeat("[a](", mostMarkup+1) + "\n\nProse.":                           "Prose.",
 		"It is 100%% sure.\n\nReally.":                                                "It is 100%% sure.\nReally.",
 		"> [!note] Mind\n> The gap.[^1] ^ab12\n\n#only #tags\n\n- [x] Done":           "Mind\nThe gap.\n[x] Done",
 		"| a | b |\n|---|---|\n| 1 | 2 |\n\n```go\ncode\n```":                         "a | b\n1 | 2",

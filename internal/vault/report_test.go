@@ -113,6 +113,10 @@ func TestChangesAreFoundByContent(t *testing.T) {
 		f.expect(f.report(), PartChanged, "Same size: Edited: 1 sentence added or changed", "Cut: Edited: text removed",
 			"Props: Edited: headings, code, formatting or properties only", "Empty: Renamed from a/Empty")
 		f.expectQuiet()
+
+		f.write("Café.md", "A sync left both spellings.")
+		f.report()
+		f.expectQuiet()
 	})
 }
 
@@ -137,6 +141,18 @@ func TestFirstReportWithoutHistoryGoesByFileTimes(t *testing.T) {
 			t.Errorf("%s: notes %q", repository, result.Notes)
 		}
 	}
+}
+
+func TestEncryptedHistoryGivesOnlyTimes(t *testing.T) {
+	f := newFixture(t)
+	f.git("init", "-q")
+	f.write("Old.md", "\x00GITCRYPT\x00a", "Recent.md", "\x00GITCRYPT\x00b")
+	f.commit()
+	f.pass(10)
+	f.write("Recent.md", "\x00GITCRYPT\x00c")
+	f.commit()
+	f.write("Old.md", "In the clear.", "Recent.md", "Also in the clear.")
+	f.expect(f.report(), PartChanged, "Recent: Edited")
 }
 
 func TestNotesFromOneTemplateAreNotRenames(t *testing.T) {

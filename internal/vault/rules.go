@@ -2,7 +2,6 @@ package vault
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,7 +26,7 @@ type rules struct {
 
 // rulesOf joins the user's patterns with the settings of the Obsidian vault at
 // home. A pattern may start with any of roots, the spellings of the vault's path.
-func rulesOf(home, prefix string, ignore []string, roots ...string) (rules, error) {
+func rulesOf(home, prefix string, ignore []string, roots ...string) rules {
 	r := rules{prefix: prefix, names: []string{"templates", "_templates"}}
 	userHome, _ := os.UserHomeDir()
 	for _, given := range ignore {
@@ -39,10 +38,6 @@ func rulesOf(home, prefix string, ignore []string, roots ...string) (rules, erro
 			if rest, ok := strings.CutPrefix(pattern, filepath.Clean(root)+"/"); ok && filepath.IsAbs(root) {
 				pattern = "/" + rest
 			}
-		}
-		if strings.HasPrefix(pattern, "!") {
-			// Read as a name, it would silently do nothing; as an exception, it could expose notes.
-			return r, fmt.Errorf("the ignore pattern %q starts with !, but patterns have no exceptions: remove it, or write **/%s for a name that starts so", given, pattern)
 		}
 		if pattern = strings.TrimRight(fold(pattern), "/"); strings.Contains(pattern, "/") {
 			r.paths = append(r.paths, strings.TrimPrefix(path.Clean(pattern), "/"))
@@ -75,7 +70,7 @@ func rulesOf(home, prefix string, ignore []string, roots ...string) (rules, erro
 			}
 		}
 	}
-	return r, nil
+	return r
 }
 
 // exclude reports whether a file or folder is left out, by its own name.

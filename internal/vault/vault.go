@@ -51,7 +51,7 @@ type vault struct {
 // A note is one Markdown file.
 type note struct {
 	*facts
-	path    string // from the root, with slashes, composed (NFC)
+	path    string // from the root, with slashes, composed
 	file    string // as the system spells it
 	hash    uint64
 	touched time.Time // the file's time, until a record knows better
@@ -77,10 +77,7 @@ func open(ctx context.Context, root string, ignore []string, cacheDir string) (*
 	}
 	v.name = filepath.Base(home)
 	v.prefix = strings.TrimPrefix(filepath.ToSlash(v.root[len(home):])+"/", "/")
-	if v.rules, err = rulesOf(home, v.prefix, ignore, root, v.root); err != nil {
-		return nil, err
-	}
-
+	v.rules = rulesOf(home, v.prefix, ignore, root, v.root)
 	v.ignored, v.hiddenNames = sync.OnceValue(v.listIgnored), sync.OnceValue(v.listHiddenNames)
 
 	var found []*note
@@ -115,7 +112,7 @@ func (v *vault) walk(skip func(path string) bool) (found []*note, unread map[str
 	unread = map[string]error{}
 	// The function keeps its errors in unread and returns none.
 	_ = filepath.WalkDir(v.root, func(file string, entry fs.DirEntry, err error) error {
-		name := norm.NFC.String(filepath.ToSlash(strings.TrimPrefix(file[len(v.root):], string(filepath.Separator))))
+		name := v.pathOf(file)
 		if evicted, ok := strings.CutSuffix(path.Base(name), ".md.icloud"); ok {
 			name, err = path.Join(path.Dir(name), strings.TrimPrefix(evicted, ".")+".md"), errors.New("not downloaded from iCloud")
 		}
@@ -134,6 +131,19 @@ func (v *vault) walk(skip func(path string) bool) (found []*note, unread map[str
 		return nil
 	})
 	return found, unread
+}
+
+// pathOf composes a file's name, as Obsidian does, unless a sync has left
+// another file that is spelled so.
+func (v *vault) pathOf(file string) string {
+	name := strings.TrimPrefix(file[len(v.root):], "/")
+	if composed := norm.NFC.String(name); composed != name {
+		own, _ := os.Lstat(file)
+		if other, err := os.Lstat(filepath.Join(v.root, composed)); err != nil || os.SameFile(own, other) {
+			return composed
+		}
+	}
+	return name
 }
 
 func isNote(name string) bool   { return strings.EqualFold(path.Ext(name), ".md") }
@@ -173,10 +183,15 @@ func readNote(file string) (content string, modified time.Time, err error) {
 		return "", modified, fmt.Errorf("larger than %d MB", maxNoteBytes>>20)
 	}
 	content, err = files.ReadText(file)
-	if strings.Contains(content, "\x00") {
+	if isBinary(content) {
 		err = errors.New("not text")
 	}
 	return tidy(content), info.ModTime(), err
+}
+
+// isBinary knows an encrypted file, or one that a crash filled with zeros, from text with a stray NUL.
+func isBinary(content string) bool {
+	return strings.HasPrefix(content, "\x00") || 10*strings.Count(content, "\x00") > len(content)
 }
 
 // tidy removes the differences that editors and sync tools make unasked.
