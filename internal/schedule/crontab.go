@@ -1,0 +1,139 @@
+package schedule
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"report/internal/config"
+)
+
+const (
+	blockBegin = "# BEGIN report"
+	blockEnd   = "# END report"
+)
+
+type crontab struct{}
+
+// A table is the user's crontab: report's block, and the text on either side.
+type table struct {
+	before, after string
+	entries       []Entry
+}
+
+func readCrontab() (table, error) {
+	text, err := call("", "crontab", "-l")
+	if err != nil && !strings.Contains(err.Error(), "no crontab") {
+		return table{}, err
+	}
+	var t table
+	outside, marks := &t.before, ""
+	for line := range strings.Lines(text) {
+		switch mark, profile := strings.TrimSpace(line), markedProfile.FindStringSubmatch(line); {
+		case mark == blockBegin || mark == blockEnd:
+			outside, marks = &t.after, marks+mark
+		case marks == blockBegin && profile != nil:
+			t.entries = append(t.entries, Entry{profile[1], []File{{Text: line}}})
+		case marks == blockBegin && len(t.entries) > 0 && strings.Count(t.entries[len(t.entries)-1].Files[0].Text, "\n") == 1:
+			t.entries[len(t.entries)-1].Files[0].Text += line
+		case marks == blockBegin: // the user's own, which `crontab -e` put here
+			t.before += line
+		default:
+			*outside += line
+		}
+	}
+	if marks != "" && marks != blockBegin+blockEnd {
+		return table{}, errors.New("the crontab should have one line \"" + blockBegin + "\" and, after it, one line \"" + blockEnd + "\". Mend that with `crontab -e`; nothing was changed")
+	}
+	return t, nil
+}
+
+func (t table) write() error {
+	text := t.before
+	if len(t.entries) > 0 {
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += "\n"
+		}
+		text += blockBegin + "\n"
+		for _, entry := range t.entries {
+			text += entry.Files[0].Text
+		}
+		text += blockEnd + "\n"
+	}
+	_, err := call(text+t.after, "crontab", "-")
+	return err
+}
+
+// mentions reports whether a line outside the block runs a profile.
+func (t table) mentions(name string) bool {
+	line := regexp.MustCompile(`(?im)^\s*[\d*@].*\s(--profile[ =]+|-p +)(.*/)?['"]?` + regexp.QuoteMeta(name) + `(\.ya?ml)?(['"\s;]|$)`)
+	return line.MatchString(t.before + t.after)
+}
+
+func (crontab) Entries() ([]Entry, error) {
+	t, err := readCrontab()
+	return t.entries, err
+}
+
+func (crontab) put(e Entry) error {
+	t, err := readCrontab()
+	if err != nil {
+		return err
+	}
+	if i := indexOf(t.entries, e.Name()); i >= 0 {
+		t.entries[i] = e
+	} else {
+		t.entries = append(t.entries, e)
+	}
+	return t.write()
+}
+
+func (crontab) remove(e Entry) error {
+	t, err := readCrontab()
+	if err != nil {
+		return err
+	}
+	t.entries = slices.DeleteFunc(t.entries, func(other Entry) bool { return other.Profile == e.Profile })
+	return t.write()
+}
+
+var cronZone = regexp.MustCompile(`(?m)^\s*CRON_TZ\s*=\s*["']?([\w/+-]+)`)
+
+func (crontab) entry(h Host, p *config.Profile) Entry {
+	// Some crons apply the user's own CRON_TZ to the block, and some ignore it.
+	t, _ := readCrontab()
+	zones := slices.Clone(h.zones)
+	for _, setting := range cronZone.FindAllStringSubmatch(t.before, -1) {
+		if zone, err := time.LoadLocation(setting[1]); err == nil {
+			zones = append(zones, zone)
+		}
+	}
+	fields, exact := onHost(p, zones, h.now)
+	var words []string
+	for _, variable := range h.env {
+		name, value, _ := strings.Cut(variable, "=")
+		words = append(words, name+"="+quote(value))
+	}
+	for _, word := range h.command(p, exact) {
+		words = append(words, quote(word))
+	}
+	line := fields + " " + strings.ReplaceAll(strings.Join(words, " "), "%", `\%`)
+	if fields != string(p.Schedule) {
+		line += fmt.Sprintf(" # %s in %s", p.Schedule, cmp.Or(string(p.Timezone), "local time"))
+	}
+	return Entry{h.argument(p), []File{{Text: "# " + profileMark + h.argument(p) + "\n" + line + "\n"}}}
+}
+
+var plainWord = regexp.MustCompile(`^[\w./+:@-]+$`)
+
+// quote makes one word for the shell.
+func quote(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

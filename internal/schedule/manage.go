@@ -1,0 +1,154 @@
+package schedule
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"report/internal/config"
+	"report/profiles"
+)
+
+// Print writes the entries of the named profiles. With none named those are the
+// user's own that have a schedule, or else the starters.
+func (h Host) Print(out io.Writer, s Scheduler, names []string) error {
+	chosen, err := h.load(names, profiles.OwnNames(h.dirs))
+	heading := ""
+	if err == nil && len(chosen) == 0 {
+		heading = "# None of your own profiles has a schedule. These are the starters; to install one:\n#   report cron install --profile golang\n"
+		chosen, err = h.load(nil, profiles.Names(h.dirs))
+	}
+	if err != nil {
+		return err
+	}
+	entries, err := h.entries(s, chosen)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(out, heading)
+	for _, entry := range entries {
+		for _, file := range entry.Files {
+			if file.Path != "" {
+				fmt.Fprintf(out, "\n==> %s <==\n", file.Path)
+			}
+			fmt.Fprint(out, file.Text)
+		}
+	}
+	return nil
+}
+
+// Install schedules the named profiles, beside those that already are. With
+// none named it brings every entry up to date, and adds the user's own profiles.
+func (h Host) Install(out io.Writer, s Scheduler, names []string) error {
+	installed, err := s.Entries()
+	if err != nil {
+		return err
+	}
+	known := profiles.OwnNames(h.dirs)
+	for _, entry := range installed {
+		known = append(known, entry.Profile)
+	}
+	chosen, err := h.load(names, known)
+	if err != nil {
+		return fmt.Errorf("%w\nNothing was changed. To unschedule a profile that is gone, run `report cron remove --profile NAME`", err)
+	} else if len(chosen)+len(installed) == 0 {
+		return profiles.Problems{"none of your own profiles has a schedule. Add one, such as schedule: \"0 7 * * *\", or name a starter: report cron install --profile golang"}
+	}
+	entries, err := h.entries(s, chosen)
+	if err != nil {
+		return err
+	}
+	for i, entry := range entries {
+		if err := s.put(entry); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "Scheduled %s. Its next run is on %s.\n", entry.Name(), Of(chosen[i]).Next(h.now).Format(TimeFormat))
+	}
+	for _, entry := range installed {
+		if len(names) == 0 && indexOf(entries, entry.Name()) < 0 {
+			if err := Remove(out, s, []string{entry.Profile}); err != nil {
+				return err
+			}
+		}
+	}
+	if _, isSystemd := s.(systemd); isSystemd {
+		fmt.Fprintln(out, "For timers to run while you are logged out, run `loginctl enable-linger` once.")
+	}
+	return nil
+}
+
+// TimeFormat is how a run's time is shown.
+const TimeFormat = "Mon 2 Jan 2006 15:04 MST"
+
+// Remove unschedules the named profiles, or all.
+func Remove(out io.Writer, s Scheduler, names []string) error {
+	entries, err := s.Entries()
+	if err != nil {
+		return err
+	}
+	entries = slices.DeleteFunc(entries, func(e Entry) bool {
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(profiles.NameOf(name), e.Name()) })
+	})
+	if len(entries) == 0 {
+		fmt.Fprintln(out, "There is no such entry, so nothing was changed.")
+	}
+	for _, entry := range entries {
+		if err := s.remove(entry); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "Unscheduled %s.\n", entry.Name())
+	}
+	return nil
+}
+
+// load returns the named profiles, or else those of the others that have a schedule.
+func (h Host) load(named, others []string) (loaded []*config.Profile, err error) {
+	if len(named) > 0 {
+		others = named
+	}
+	for _, name := range others {
+		p, err := profiles.Load(h.dirs, name)
+		if err != nil {
+			return nil, err
+		}
+		if (p.Schedule != "" || len(named) > 0) && !slices.ContainsFunc(loaded, func(q *config.Profile) bool { return q.Name == p.Name }) {
+			loaded = append(loaded, p)
+		}
+	}
+	return loaded, nil
+}
+
+func (h Host) entries(s Scheduler, chosen []*config.Profile) ([]Entry, error) {
+	entries := make([]Entry, len(chosen))
+	for i, p := range chosen {
+		var err error
+		if entries[i], err = h.Entry(s, p); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+// Find tells which scheduler starts a profile, if any does. The error says why
+// its entry is out of date or, with no scheduler, why one could not be read.
+func (h Host) Find(p *config.Profile) (scheduler string, unread error) {
+	for _, name := range slices.Sorted(maps.Keys(Schedulers)) {
+		entries, err := Schedulers[name].Entries()
+		if err != nil {
+			unread = err
+		} else if i := indexOf(entries, p.Name); i >= 0 {
+			if current, err := h.Entry(Schedulers[name], p); err != nil {
+				return name, err
+			} else if !slices.Equal(current.Files, entries[i].Files) {
+				return name, fmt.Errorf("its %s entry was made for another schedule, zone or path. Run `report cron install --scheduler %[1]s --profile %s`", name, quote(current.Profile))
+			}
+			return name, nil
+		}
+	}
+	if t, _ := readCrontab(); t.mentions(p.Name) {
+		return "your own line in the crontab", nil
+	}
+	return "", unread
+}

@@ -1,0 +1,172 @@
+// Package schedule starts profiles at their times, through cron, a systemd
+// timer or launchd. It changes only the entries that it made.
+package schedule
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"report/internal/config"
+	"report/internal/files"
+	"report/profiles"
+)
+
+// A Scheduler is one of the programs that start jobs.
+type Scheduler interface {
+	// Entries lists what report has put there.
+	Entries() ([]Entry, error)
+
+	entry(h Host, p *config.Profile) Entry
+	put(Entry) error
+	remove(Entry) error
+}
+
+// Schedulers holds each scheduler by its name.
+var Schedulers = map[string]Scheduler{"cron": crontab{}, "systemd": systemd{}, "launchd": launchd{}}
+
+// An Entry is what a scheduler holds for one profile.
+type Entry struct {
+	Profile string // its name, or the path of a file outside the profiles folder
+	Files   []File
+}
+
+// A File is a unit, a property list, or some lines of the crontab.
+type File struct{ Path, Text string }
+
+// Name returns the name of the entry's profile.
+func (e Entry) Name() string { return profiles.NameOf(e.Profile) }
+
+// profileMark starts the comment by which an entry is known.
+const profileMark = "report profile: "
+
+var markedProfile = regexp.MustCompile(`(?m)^(?:# |.*<string>)` + profileMark + `(.+?)(?:</string>)?\r?$`)
+
+// A Host is this machine, as a job needs to know it.
+type Host struct {
+	dirs    config.Dirs
+	now     time.Time
+	program string
+	env     []string         // what a job must be given to find the same folders
+	zones   []*time.Location // that the scheduler's clock may be in
+}
+
+// goRun matches the places where `go run` keeps its binary.
+var goRun = regexp.MustCompile(`/go-build\d+/|/[0-9a-f]{64}-d/`)
+
+// ThisHost looks at the machine, and at the running program.
+func ThisHost(dirs config.Dirs, now time.Time) (Host, error) {
+	h := Host{dirs: dirs, now: now, zones: []*time.Location{time.Local}}
+	// The name by which it was started outlives an upgrade that moves a link's target.
+	program, err := exec.LookPath(os.Args[0])
+	if err != nil {
+		program, err = os.Executable()
+	}
+	if err == nil {
+		h.program, err = filepath.Abs(program)
+	}
+	if err != nil {
+		return h, fmt.Errorf("cannot find report's own path (%w); start it by its full path", err)
+	} else if goRun.MatchString(h.program) {
+		return h, profiles.Problems{"this is the temporary binary of `go run`, which a schedule would outlive. Run `go install ./cmd/report`, and then the installed report"}
+	}
+	account, _ := user.Current()
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"} {
+		if value := os.Getenv(name); filepath.IsAbs(value) && (name != "HOME" || account == nil || value != account.HomeDir) {
+			h.env = append(h.env, name+"="+value)
+		}
+	}
+	// TZ may be this shell's alone, or the scheduler's too, as in a container.
+	if zone, set := os.LookupEnv("TZ"); set {
+		rules, _ := os.ReadFile("/etc/localtime")
+		system, err := time.LoadLocationFromTZData("system", rules)
+		if err != nil {
+			system = time.UTC
+		}
+		h.env, h.zones = append(h.env, "TZ="+zone), append(h.zones, system)
+	}
+	return h, nil
+}
+
+// argument returns what --profile needs to find a profile from any folder.
+func (h Host) argument(p *config.Profile) string {
+	if p.File == "" || filepath.Dir(p.File) == h.dirs.Profiles() {
+		return p.Name
+	}
+	return p.File
+}
+
+// command returns a job's words. One that fires too often goes through Due.
+func (h Host) command(p *config.Profile, exact bool) []string {
+	if exact {
+		return []string{h.program, "--profile", h.argument(p)}
+	}
+	return []string{h.program, "cron", "run", "--profile", h.argument(p)}
+}
+
+// Entry returns what a scheduler needs to start a profile at its times.
+func (h Host) Entry(s Scheduler, p *config.Profile) (Entry, error) {
+	if p.Schedule == "" {
+		return Entry{}, profiles.Problems{fmt.Sprintf(`%s has no schedule. Add one to its file, such as schedule: "0 7 * * *"`, p.Name)}
+	} else if Of(p).Next(h.now).IsZero() {
+		return Entry{}, profiles.Problems{fmt.Sprintf("the schedule of %s, %q, names a day that never comes; correct it", p.Name, p.Schedule)}
+	}
+	for _, word := range append(h.command(p, true), h.env...) {
+		if strings.ContainsFunc(word, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
+			return Entry{}, profiles.Problems{fmt.Sprintf("%q holds a backslash or a control character, which schedulers read differently; rename it", word)}
+		}
+	}
+	return s.entry(h, p), nil
+}
+
+// Installed returns the entries of every scheduler that can be read.
+func Installed() (entries []Entry) {
+	for _, s := range Schedulers {
+		some, _ := s.Entries()
+		entries = append(entries, some...)
+	}
+	return entries
+}
+
+// Due reports whether one of a profile's times has come and not yet had its
+// run, and notes that it now has. A time that was missed is made up for, unless
+// the next is near.
+func Due(dirs config.Dirs, p *config.Profile, now time.Time) bool {
+	const near = 3 * time.Hour // wider than all the clock changes of two zones
+	table, mark := Of(p), filepath.Join(dirs.State, "due", p.Name)
+	latest := table.latest(now)
+	served, err := os.ReadFile(mark)
+	stamp := []byte(latest.UTC().Format(time.RFC3339))
+	late := now.Sub(latest) >= near
+	if latest.IsZero() || bytes.Equal(served, stamp) || late && (err != nil || table.Next(now).Sub(now) < near) {
+		return false
+	}
+	_ = files.Write(mark, stamp) // the run reports a state folder that cannot be written
+	return true
+}
+
+// call runs a scheduler's own program.
+func call(input string, words ...string) (string, error) {
+	command := exec.Command(words[0], words[1:]...)
+	command.Stdin = strings.NewReader(input)
+	output, err := command.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("`%s` failed (%w): %s", strings.Join(words, " "), err, bytes.TrimSpace(exit.Stderr))
+	} else if err != nil {
+		err = fmt.Errorf("%w. Install it, or choose another of cron, systemd and launchd with --scheduler", err)
+	}
+	return string(output), err
+}
+
+func indexOf(entries []Entry, name string) int {
+	return slices.IndexFunc(entries, func(e Entry) bool { return strings.EqualFold(e.Name(), name) })
+}
