@@ -1,0 +1,121 @@
+package backup
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"report/deliver"
+	"report/internal/archive"
+	"report/internal/store"
+	"report/profiles"
+)
+
+// restoreDatabase leaves a database that knows every digest on disk. current is
+// nil if it is missing or damaged. refused is true if replacing it needs force.
+func (r *restoration) restoreDatabase(current *store.Store) (refused bool, err error) {
+	_, archived := r.sums[databaseName]
+	if current != nil {
+		known, err := current.DigestIDs()
+		if err != nil {
+			return false, err
+		}
+		// One that knows all the backup's digests is the same database, later.
+		behind := slices.ContainsFunc(digestIDs(r.sums), func(id string) bool { _, found := slices.BinarySearch(known, id); return !found })
+		if refused = archived && behind && len(known) > 0 && !r.force; refused || !archived || !behind {
+			fmt.Fprintln(r.out, "The database here is sound, and was kept.")
+			return refused, r.adopt(current)
+		}
+	} else if !archived && len(digestIDs(r.sums)) == 0 {
+		return false, nil
+	}
+
+	// The database is made ready before it takes its place, so that no crash
+	// leaves one in which delivered stories are new again.
+	staged, err := store.Open(r.staged)
+	if err != nil {
+		return false, err
+	}
+	defer staged.Close()
+	staged.Archive = archive.Archive(r.dirs.Digests())
+	if err := staged.Check(); err != nil {
+		return false, err
+	}
+	if err := errors.Join(r.adopt(staged), r.settleUnsent(staged), staged.Close()); err != nil {
+		return false, err
+	}
+	for _, name := range []string{databaseName + "-journal", databaseName, "state/candidates"} {
+		if _, err := os.Lstat(place(r.dirs, name)); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err := errors.Join(os.MkdirAll(filepath.Join(r.aside, "state"), 0o700), os.Rename(place(r.dirs, name), filepath.Join(r.aside, name))); err != nil {
+			return false, err
+		}
+	}
+	fmt.Fprintln(r.out, "Restored the database.")
+	return false, os.Rename(store.Path(r.staged), store.Path(r.dirs))
+}
+
+func (r *restoration) adopt(state *store.Store) error {
+	skipped, adopted, err := state.Adopt()
+	for _, line := range skipped {
+		fmt.Fprintln(r.out, line)
+	}
+	if adopted > 0 {
+		fmt.Fprintf(r.out, "Digests on disk that the database did not know: %d. They count as delivered; if the last never arrived, run `report send --again`.\n", adopted)
+	}
+	return err
+}
+
+// settleUnsent decides what has become of the digests that were unsent when the
+// backup was made. The logs tell, if they are still here. Otherwise one of the
+// last day is sent as a possible repeat, and an older one counts as delivered.
+func (r *restoration) settleUnsent(state *store.Store) error {
+	names, err := state.Profiles()
+	for _, name := range names {
+		unsent, unread := state.Unsent(name)
+		err = errors.Join(err, unread, state.WriteFiles(name))
+		p, _ := profiles.Load(r.dirs, name)
+		for _, u := range unsent {
+			logged, waiting := r.loggedDeliveries(u), false
+			for _, destination := range deliver.Destinations(p) {
+				d, unread := state.Delivery(u.ID, destination)
+				d.Sent, d.Uncertain = d.Sent || logged[destination], true
+				err, waiting = errors.Join(err, unread, state.SaveDelivery(d)), waiting || !d.Sent
+			}
+			switch {
+			case waiting && r.now.Sub(u.Created) < 24*time.Hour:
+				fmt.Fprintf(r.out, "%s was unsent when the backup was made. The next run sends it.\n", u.ID)
+				continue
+			case waiting || len(logged) == 0:
+				fmt.Fprintf(r.out, "%s was unsent when the backup was made, and now counts as delivered. `report show %[1]s` prints it.\n", u.ID)
+			}
+			err = errors.Join(err, state.Finish(u.ID))
+		}
+	}
+	return err
+}
+
+// loggedDeliveries returns the destinations that, by the logs, have a digest.
+func (r *restoration) loggedDeliveries(u store.Unsent) map[string]bool {
+	reached := map[string]bool{}
+	for day := -1; day <= 4; day++ { // a delivery is tried for three days, in any zone
+		log, _ := os.ReadFile(filepath.Join(r.dirs.State, "logs", u.Created.AddDate(0, 0, day).Format(time.DateOnly)+".log"))
+		for line := range strings.Lines(string(log)) {
+			var entry struct {
+				Digest, Destination string
+				Sent                bool
+			}
+			if json.Unmarshal([]byte(line), &entry) == nil && entry.Digest == u.ID && entry.Sent {
+				reached[entry.Destination] = true
+			}
+		}
+	}
+	return reached
+}

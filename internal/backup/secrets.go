@@ -1,0 +1,138 @@
+package backup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"gopkg.in/yaml.v3"
+
+	"report/internal/config"
+	"report/profiles"
+)
+
+// Secrets are found by the names of their keys, so that a setting that is
+// misspelt, misplaced or commented out gives none away.
+const secretWords = `pass|pasw|token|secret|api.?key|ping.?url|webhook|authorization`
+
+type patterns struct{ key, publicHeader, comment, login, parameter, notInName *regexp.Regexp }
+
+var secretForms = sync.OnceValue(func() patterns {
+	return patterns{
+		key:          regexp.MustCompile(`(?i)(` + secretWords + `)[^.]*$|webhook\.url$|headers\.`),
+		publicHeader: regexp.MustCompile(`(?i)headers\.(accept[\w-]*|user-agent)$`),
+		notInName:    regexp.MustCompile(`\W`),
+		// Each of these has the text before a secret, and then the secret.
+		comment:   regexp.MustCompile(`(?i)((?:` + secretWords + `|\burl|headers|-key)["']? *[:=] *|(?:password|secret)\w* *[:=] *)(\S.*)`),
+		login:     regexp.MustCompile(`(://(?:[^/\s:?#]*:)?)([^/\s?#]+)@`),
+		parameter: regexp.MustCompile(`(?i)([?&][\w.-]*(?:token|key|secret|auth|pass|password|sig|signature|session|sessionid)=)([^&#\s,]{6,})`),
+	}
+})
+
+// A scrubber takes the secrets out of settings and profiles.
+type scrubber struct {
+	known config.Secrets
+	file  string
+	names []string
+}
+
+func newScrubber(dirs config.Dirs) scrubber {
+	settings, _ := profiles.Settings(dirs)
+	return scrubber{known: settings.Secrets}
+}
+
+// scrub returns a file with a ${NAME} in place of each secret typed into it,
+// and those names. A file that has none is returned byte for byte.
+func (s scrubber) scrub(name string, content []byte) (clean []byte, names []string, err error) {
+	if name != "config/config.yaml" && !strings.HasPrefix(name, "config/profiles/") {
+		return content, nil, nil
+	}
+	s.file = profiles.NameOf(name)
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	var out bytes.Buffer
+	encoder, changed := yaml.NewEncoder(&out), false
+	encoder.SetIndent(2)
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); err == nil; {
+		var document yaml.Node
+		if err = decoder.Decode(&document); err == nil {
+			changed = s.visit(&document, "") || changed
+			err = encoder.Encode(&document)
+		}
+	}
+	switch {
+	case !errors.Is(err, io.EOF):
+		return nil, nil, errors.New("it is not valid YAML, so any secret in it could not be taken out. `report check` shows the mistake")
+	case out.Len() == 0: // it has only comments
+		return []byte(s.inComment(string(text))), nil, nil
+	case !changed:
+		return content, nil, nil
+	}
+	return out.Bytes(), s.names, nil
+}
+
+// visit scrubs a node. key is its dotted name, such as feeds.2.password.
+func (s *scrubber) visit(n *yaml.Node, key string) (changed bool) {
+	set := func(text *string, clean string) { *text, changed = clean, changed || clean != *text }
+	for _, comment := range []*string{&n.HeadComment, &n.LineComment, &n.FootComment} {
+		set(comment, s.inComment(*comment))
+	}
+	for i, child := range n.Content {
+		below := ""
+		if n.Kind == yaml.MappingNode && i%2 == 1 {
+			below = key + "." + strings.TrimSpace(n.Content[i-1].Value)
+		} else if n.Kind == yaml.SequenceNode {
+			below = fmt.Sprint(key, ".", i+1)
+		}
+		changed = s.visit(child, below) || changed
+	}
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	if n.Kind != yaml.ScalarNode || n.Tag == "!!null" || n.Value == "" {
+		return changed
+	}
+	if forms := secretForms(); forms.key.MatchString(key) && !forms.publicHeader.MatchString(key) && !strings.Contains(n.Value, "${") {
+		n.Tag = "!!str"
+		set(&n.Value, s.reference(key))
+	} else {
+		set(&n.Value, replaceSecrets(n.Value, func() string { return s.reference(key) }, forms.login, forms.parameter))
+	}
+	return changed
+}
+
+func (s *scrubber) inComment(comment string) string {
+	forms := secretForms()
+	return replaceSecrets(s.known.Redact(comment), func() string { return "[secret]" }, forms.comment, forms.login, forms.parameter)
+}
+
+// replaceSecrets replaces the second group of each match, unless it is a reference.
+func replaceSecrets(text string, with func() string, forms ...*regexp.Regexp) string {
+	for _, form := range forms {
+		text = form.ReplaceAllStringFunc(text, func(match string) string {
+			parts := form.FindStringSubmatch(match)
+			if strings.Contains(parts[2], "${") {
+				return match
+			}
+			return parts[1] + with() + match[len(parts[1])+len(parts[2]):]
+		})
+	}
+	return text
+}
+
+// reference returns a new ${NAME}, made of the file's name and the key.
+func (s *scrubber) reference(key string) string {
+	name := strings.ToUpper(secretForms().notInName.ReplaceAllString(url.PathEscape(s.file+key), "_"))
+	for slices.Contains(s.names, name) {
+		name += "_2"
+	}
+	s.names = append(s.names, name)
+	return "${" + name + "}"
+}
