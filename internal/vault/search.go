@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"report/internal/text"
 )
@@ -118,7 +120,8 @@ func Search(ctx context.Context, q Query) ([]Hit, error) {
 
 // A matcher finds a query's terms in text. It is safe for concurrent use.
 type matcher struct {
-	terms []string
+	terms  []string
+	starts [256]bool // the terms' first bytes, which rule out most words unstemmed
 	// Literal is set when every word is a stop word. They then count as written.
 	literal bool
 	seen    sync.Pool // of maps from a word to its place in terms, since stemming is slow
@@ -133,6 +136,9 @@ func newMatcher(words string) *matcher {
 	}
 	slices.Sort(m.terms)
 	m.terms = slices.Compact(m.terms)
+	for _, term := range m.terms {
+		m.starts[term[0]] = true
+	}
 	return m
 }
 
@@ -146,6 +152,9 @@ func (m *matcher) count(pieces iter.Seq[string], weight int, uses []int) (best s
 		var found uint64
 		start := len(piece)
 		for at, word := range text.Words(piece) {
+			if word[0] < utf8.RuneSelf && !m.starts[unicode.ToLower(rune(word[0]))] {
+				continue
+			}
 			place, known := seen[word]
 			if !known {
 				term := text.Term(word)
