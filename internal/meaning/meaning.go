@@ -1,13 +1,19 @@
 // Package meaning turns texts into vectors that lie close when the texts mean
-// much the same.
+// much the same. They come from a small BERT model that runs in the process,
+// or from an embeddings endpoint, and are cached on disk.
 package meaning
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"math"
 	"net/http"
+	"path/filepath"
+	"time"
 
 	"report/internal/config"
+	"report/internal/llm"
 	"report/internal/news"
 )
 
@@ -15,33 +21,111 @@ import (
 type Options struct {
 	Profile  *config.Profile
 	CacheDir string
-	Offline  bool
+	Offline  bool // never download
 	HTTP     *http.Client
 	Budget   news.Budget
-	Progress func(done, total int64)
+	Progress func(done, total int64) // of the download, in bytes
 }
 
-// A Model embeds texts.
-type Model struct{}
-
-var errNoModel = errors.New("no embedding model is at hand")
+// A Model embeds texts. It is safe for concurrent use.
+type Model struct {
+	name  string
+	embed func(ctx context.Context, texts []string) ([][]float32, error)
+	local *bert // nil for an endpoint
+	cache *vectorCache
+}
 
 // Open returns the profile's model, or nil and no error when meaning is off.
-func Open(_ context.Context, o Options) (*Model, error) {
-	if o.Profile.Meaning == config.MeaningOff {
+func Open(ctx context.Context, o Options) (*Model, error) {
+	p := o.Profile
+	switch p.Meaning {
+	case config.MeaningOff:
 		return nil, nil
+	case config.MeaningEndpoint:
+		if p.Embeddings.Model == "" {
+			return nil, errors.New("meaning is endpoint, but embeddings.model is not set")
+		}
+		client := llm.New(llm.Options{Profile: p, HTTP: o.HTTP, Budget: o.Budget, CacheDir: o.CacheDir})
+		identity := news.KeyOf(p.Embeddings.Model, p.Embeddings.BaseURL, string(p.LLM.BaseURL))
+		return &Model{name: p.Embeddings.Model, embed: client.Embed, cache: newVectorCache(o, identity)}, nil
 	}
-	return nil, errNoModel
+	folder := string(p.ModelFolder)
+	if folder == "" {
+		folder = DefaultFolder(o.CacheDir)
+		if err := defaultModel.download(ctx, o, folder); err != nil {
+			return nil, err
+		}
+	}
+	local, err := loadBERT(folder)
+	if err != nil {
+		return nil, fmt.Errorf("the embedding model in %s cannot be read: %w", folder, err)
+	}
+	return &Model{name: filepath.Base(folder), embed: local.embed, local: local, cache: newVectorCache(o, local.identity)}, nil
 }
 
 // Name names the model.
-func (m *Model) Name() string { return "" }
+func (m *Model) Name() string { return m.name }
 
-// Embed returns a unit vector for each text.
-func (m *Model) Embed(context.Context, []string) ([][]float32, error) { return nil, errNoModel }
+// Embed returns a unit vector for each text. The local model reads about the
+// first hundred words.
+func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	known := make(map[string][]float32, len(texts))
+	var missing []string
+	for _, text := range texts {
+		if _, seen := known[text]; !seen {
+			if known[text] = m.cache.read(text); known[text] == nil {
+				missing = append(missing, text)
+			}
+		}
+	}
+	fresh, err := m.embed(ctx, missing)
+	if err != nil {
+		return nil, err
+	}
+	for i, text := range missing {
+		known[text] = Normalize(fresh[i])
+		m.cache.write(text, fresh[i])
+	}
+	vectors := make([][]float32, len(texts))
+	for i, text := range texts {
+		if vectors[i] = known[text]; len(vectors[i]) != len(vectors[0]) {
+			return nil, fmt.Errorf("the vectors of %s have changed size: delete %s", m.name, m.cache.dir)
+		}
+	}
+	return vectors, nil
+}
 
-// Close releases the model.
-func (m *Model) Close() error { return nil }
+// endpointCost is about what a local server takes for a short text.
+const endpointCost = 5 * time.Millisecond
+
+// Cost estimates the time that embedding a text takes, cache aside, so the
+// same input always gets the same share of work. Readable is false for a text
+// in a script that the model does not know, whose vector would be noise.
+func (m *Model) Cost(text string) (cost time.Duration, readable bool) {
+	if m.local == nil {
+		return endpointCost, true
+	}
+	return m.local.cost(text), m.local.vocabulary.reads(text)
+}
+
+// Sketch returns a rough unit vector, the mean of the text's word vectors, a
+// thousand times faster than Embed. Sketches compare only with each other. An
+// endpoint has none, and gives nil.
+func (m *Model) Sketch(text string) []float32 {
+	if m.local == nil {
+		return nil
+	}
+	return Normalize(m.local.sketch(text))
+}
+
+// Close releases the model, and drops cached vectors that have grown old.
+func (m *Model) Close() error {
+	m.cache.prune()
+	if m.local == nil {
+		return nil
+	}
+	return m.local.file.Unmap()
+}
 
 // Similarity is the cosine of two unit vectors.
 func Similarity(a, b []float32) float64 {
@@ -50,4 +134,14 @@ func Similarity(a, b []float32) float64 {
 		sum += a[i] * b[i]
 	}
 	return float64(sum)
+}
+
+// Normalize scales v to length one, in place. A vector of zeros stays so.
+func Normalize(v []float32) []float32 {
+	if length := float32(math.Sqrt(Similarity(v, v))); length > 0 {
+		for i := range v {
+			v[i] /= length
+		}
+	}
+	return v
 }

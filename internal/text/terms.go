@@ -26,14 +26,23 @@ func Terms(s string) []string {
 
 // Term returns the term of one word, or "" for a stop word. It costs about a
 // microsecond, so callers with much text remember its results.
-func Term(word string) string {
+func Term(word string) string { return FormOf(word).Term }
+
+// A Form is a word in the two forms in which it is compared.
+type Form struct{ Folded, Term string }
+
+// FormOf analyses one of Words.
+func FormOf(word string) Form {
 	folded := fold(word)
-	if len(folded) <= 3 && word == strings.ToUpper(word) && len(word) > 1 && isAcronym(folded) {
-		return folded
-	}
+	return Form{folded, termOf(word, folded)}
+}
+
+func termOf(word, folded string) string {
 	tokens := stopWords().Filter(analysis.TokenStream{{Term: []byte(folded)}})
 	switch {
-	case len(tokens) == 0 || folded == "going":
+	case (folded == "it" || folded == "who" || folded == "us") && word[:2] == strings.ToUpper(word[:2]):
+		return folded // in capitals, these stop words are names
+	case len(tokens) == 0:
 		return ""
 	case len(folded) <= 3: // the stemmer would take AWS and iOS for plurals
 		return folded
@@ -41,12 +50,10 @@ func Term(word string) string {
 	return string(en.NewEnglishStemmerFilter().Filter(tokens)[0].Term)
 }
 
-// isAcronym lists the stop words that mean something else in capitals.
-func isAcronym(folded string) bool { return folded == "it" || folded == "who" }
-
 var stopWords = sync.OnceValue(func() *stop.StopTokensFilter {
 	list := analysis.NewTokenMap()
 	_ = list.LoadBytes(en.EnglishStopWords) // reading from memory cannot fail
+	list.LoadLine("us going")               // the stem of going is the name of a language
 	return stop.NewStopTokensFilter(list)
 })
 

@@ -11,7 +11,7 @@ const (
 		"never gonna gotta i'll we'll you'll they'll please just things pokemon "
 	beforeGoName = " in with using from of for about learn learning pure idiomatic vs "
 	beforeToGo   = " how where way ways ready time set good need needs want wants got has have had plans is are "
-	afterGoVerb  = " to away back wrong ahead on off out up down home through into viral public live bankrupt beyond far further too " +
+	afterGoVerb  = " to away back wrong ahead off out up down home through into viral public live bankrupt beyond far further too " +
 		"big green dark missing unnoticed hand head figure get see read now here there next it "
 	afterGoName = " mod module modules vet fmt toolchain compiler runtime generics package packages library code programming dev "
 )
@@ -36,14 +36,15 @@ func readsAsVerb(before, word, after string) bool {
 	case strings.Contains(next, ".") && isDigit(next[0]), isAmong(next, afterGoName):
 		return false
 	case word == "go":
-		return previous != "" || isAmong(next, afterGoVerb)
+		return previous != "" || isAmong(next, afterGoVerb) || strings.HasPrefix(after, "!")
 	case strings.EqualFold(previous, "to"):
 		earlier, _ := lastWord(before)
 		return isAmong(earlier, beforeToGo) || isAmong(next, afterGoVerb) && next != strings.ToLower(next)
 	case previous != "" && previous == strings.ToLower(previous):
 		return previous == "the" && next == "" // a capital in mid-sentence marks a name
 	}
-	return isAmong(previous, beforeGoVerb) || isAmong(next, afterGoVerb)
+	return isAmong(previous, beforeGoVerb) || isAmong(next, afterGoVerb) ||
+		strings.HasPrefix(after, " for a ") || strings.HasPrefix(after, " for it")
 }
 
 func isAmong(word, list string) bool { return word != "" && strings.Contains(list, " "+fold(word)+" ") }
