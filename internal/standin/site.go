@@ -3,6 +3,7 @@ package standin
 import (
 	"fmt"
 	"html"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -88,4 +89,19 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	http.NotFound(w, r)
+}
+
+// MadeUpPost returns a post of random words, which resembles no other.
+func MadeUpPost(random *rand.Rand) Post {
+	words := func(n int) string {
+		var line []byte
+		for range n {
+			for range 4 {
+				line = append(line, "bdfgklmnprtvz"[random.IntN(13)], "aiou"[random.IntN(4)])
+			}
+			line = append(line, ' ')
+		}
+		return strings.ToUpper(string(line[:1])) + string(line[1:len(line)-1])
+	}
+	return Post{Title: words(5), Text: fmt.Sprintf("%s is the %s. %s was in the %s.", words(4), words(5), words(5), words(4))}
 }
