@@ -21,7 +21,7 @@ test-models:
 	scripts/test-models
 
 bench:
-	go run ./internal/bench
+	go test ./internal/bench -run NONE -bench . -benchtime 5x -timeout 60m
 
 dist:
 	scripts/dist
