@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -71,7 +72,7 @@ func (a *app) printDigest(d *news.Digest, format string, candidates []news.Candi
 		rendered = deliver.Render(d, format)
 	case a.terminal:
 		width, _, _ := term.GetSize(int(os.Stdout.Fd()))
-		rendered = deliver.Terminal(d, width, a.colour)
+		rendered = deliver.Terminal(d, cmp.Or(width, 80), a.colour)
 	default:
 		rendered = deliver.Render(d, "text")
 	}

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	_ "time/tzdata" // a minimal host has no zone files
 
@@ -61,15 +63,7 @@ func execute(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	switch {
-	case len(args) == 0:
-		args = []string{"--help"}
-	case args[0] == "help":
-		args = append(args[1:], "--help")
-	case args[0] == "--version":
-		args[0] = "version"
-	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(asMeant(args))
 	if err != nil {
 		return usage("%v. See `report --help`", err)
 	}
@@ -79,6 +73,28 @@ func execute(ctx context.Context, args []string) error {
 	}
 	command.BindTo(ctx, (*context.Context)(nil))
 	return command.Run(newApp(dirs))
+}
+
+// asMeant rewrites what people type that the parser would misread.
+func asMeant(args []string) []string {
+	switch {
+	case len(args) == 0:
+		return []string{"--help"}
+	case args[0] == "help":
+		return append(args[1:], "--help")
+	case args[0] == "--version":
+		return []string{"version"}
+	}
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		// Text such as "- one item" cannot be a flag.
+		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "-") && strings.ContainsAny(name, " \n") {
+			return slices.Insert(args, i, "--")
+		}
+	}
+	return args
 }
 
 // addExamples shows each command's example tags in its help.

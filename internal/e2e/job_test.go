@@ -318,6 +318,6 @@ func TestOnATerminalNothingNewShowsTheLatestDigest(t *testing.T) {
 	}
 	standin.Contains(t, onTerminal(), "Reading sources", bridgePost.Title, "\x1b[1m")
 	second := onTerminal("NO_COLOR=1")
-	standin.Contains(t, second, "othing new", "The latest digest, again", bridgePost.Title)
+	standin.Contains(t, second, "nothing new", "The latest digest, again", bridgePost.Title)
 	standin.Lacks(t, second, "\x1b[1m")
 }

@@ -6,7 +6,6 @@ import (
 	"net/url"
 
 	"report/fetch"
-	"report/internal/archive"
 	"report/internal/config"
 	"report/internal/llm"
 	"report/internal/meaning"
@@ -15,9 +14,7 @@ import (
 
 // Tools are what a writing job may use.
 type Tools struct {
-	Client  *llm.Client    // nil when no model may be called
-	Meaning *meaning.Model // nil when there is none
-	Archive archive.Archive
+	Client *llm.Client // nil when no model may be called
 }
 
 func (r *run) client() *llm.Client {
@@ -40,8 +37,12 @@ func (r *run) writer(d *news.Digest) *llm.Client {
 
 // openMeaning returns the embedding model, or nil, with the reason in the receipt.
 func (r *run) openMeaning(ctx context.Context, d *news.Digest) *meaning.Model {
+	without := "Ranked by BM25 alone"
+	if r.Profile.Vault != "" {
+		without = "Notes are related by links and tags alone"
+	}
 	if r.Profile.Meaning == config.MeaningEndpoint && (r.NoModel || r.Offline) {
-		note(d, "Ranked by BM25 alone: this run calls no embeddings endpoint.")
+		note(d, "%s: this run calls no embeddings endpoint.", without)
 		return nil
 	}
 	ctx, cancel := r.within(ctx, 0.3)
@@ -51,7 +52,7 @@ func (r *run) openMeaning(ctx context.Context, d *news.Digest) *meaning.Model {
 		Progress: func(done, total int64) { r.Progress("Downloading the embedding model, once", done, total) },
 	})
 	if err != nil {
-		note(d, "Ranked by BM25 alone: %v.", err)
+		note(d, "%s: %v.", without, err)
 		return nil
 	}
 	return model

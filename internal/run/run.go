@@ -79,11 +79,7 @@ func Compose(ctx context.Context, job Job, fill func(context.Context, Tools, *ne
 	job.Command = write
 	return supervise(ctx, job, func(ctx context.Context, r *run) error {
 		d := r.newDigest(news.KindWriting)
-		model := r.openMeaning(ctx, d)
-		if model != nil {
-			defer model.Close()
-		}
-		if err := fill(ctx, Tools{Client: r.writer(d), Meaning: model, Archive: r.store.Archive}, d); err != nil {
+		if err := fill(ctx, Tools{Client: r.writer(d)}, d); err != nil {
 			return err
 		}
 		if err := r.keep(ctx, d, true); err != nil || job.DryRun {

@@ -176,7 +176,7 @@ func (r *run) attempt(ctx context.Context, d *news.Digest, delivery *store.Deliv
 	job := r.deliveryJob()
 	job.Attempt = deliver.Attempt{Uncertain: delivery.Uncertain, Resend: delivery.Resend, Checkpoint: delivery.Checkpoint,
 		Save: func(checkpoint string) error {
-			delivery.Checkpoint = checkpoint
+			delivery.Checkpoint, delivery.Reached = checkpoint, delivery.Reached || deliver.Reached(checkpoint)
 			return r.store.SaveDelivery(*delivery)
 		}}
 	var err error

@@ -20,7 +20,7 @@ func (s *Store) Unsent(profile string) ([]Unsent, error) {
 	return selectAll(s, func(u *Unsent) []any {
 		return []any{&u.ID, &u.Kind, unixTime{&u.Created}, &u.Reached, &u.Error}
 	},
-		`SELECT id, kind, created, coalesce(max(sent OR resend), 0), coalesce(group_concat(nullif(error, ''), '; '), '')
+		`SELECT id, kind, created, coalesce(max(reached), 0), coalesce(group_concat(nullif(error, ''), '; '), '')
 		 FROM digests LEFT JOIN deliveries ON digest = id WHERE profile = ? AND state = 'open' GROUP BY seq ORDER BY seq`, profile)
 }
 
@@ -29,6 +29,7 @@ type Delivery struct {
 	Digest      string
 	Destination string
 	Sent        bool
+	Reached     bool // some recipient has it
 	Uncertain   bool // an attempt may have landed
 	Resend      int
 	Checkpoint  string
@@ -38,7 +39,7 @@ type Delivery struct {
 // Delivery returns how far a digest has come to a destination.
 func (s *Store) Delivery(digest, destination string) (Delivery, error) {
 	rows, err := selectAll(s, func(d *Delivery) []any {
-		return []any{&d.Digest, &d.Destination, &d.Sent, &d.Uncertain, &d.Resend, &d.Checkpoint, &d.Error}
+		return []any{&d.Digest, &d.Destination, &d.Sent, &d.Reached, &d.Uncertain, &d.Resend, &d.Checkpoint, &d.Error}
 	}, "SELECT * FROM deliveries WHERE digest = ? AND destination = ?", digest, destination)
 	if len(rows) == 0 {
 		return Delivery{Digest: digest, Destination: destination}, err
@@ -50,7 +51,8 @@ func (s *Store) Delivery(digest, destination string) (Delivery, error) {
 // notices that it carries are done.
 func (s *Store) SaveDelivery(d Delivery) error {
 	return s.change(func(tx *transaction) error {
-		tx.exec("REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?)", d.Digest, d.Destination, d.Sent, d.Uncertain, d.Resend, d.Checkpoint, d.Error)
+		tx.exec("REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			d.Digest, d.Destination, d.Sent, d.Reached || d.Sent, d.Uncertain, d.Resend, d.Checkpoint, d.Error)
 		if d.Sent {
 			tx.exec(dropCarriedNotices, d.Digest)
 		}
@@ -84,11 +86,11 @@ const Released = "released"
 // Resend makes a digest wait for delivery once more, as a deliberate repeat.
 func (s *Store) Resend(digest string, destinations []string) error {
 	return s.change(func(tx *transaction) error {
-		tx.exec("UPDATE digests SET state = 'open' WHERE id = ?", digest)
 		for _, destination := range destinations {
-			tx.exec(`INSERT INTO deliveries (digest, destination, resend) VALUES (?, ?, 1)
-				ON CONFLICT DO UPDATE SET sent = 0, uncertain = 0, resend = resend + 1, checkpoint = '', error = ''`, digest, destination)
+			tx.exec(`INSERT INTO deliveries (digest, destination, resend, reached) SELECT id, ?, 1, state = 'closed' FROM digests WHERE id = ?
+				ON CONFLICT DO UPDATE SET sent = 0, uncertain = 0, resend = resend + 1, checkpoint = '', error = ''`, destination, digest)
 		}
+		tx.exec("UPDATE digests SET state = 'open' WHERE id = ?", digest)
 		return nil
 	})
 }

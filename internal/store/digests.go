@@ -139,7 +139,7 @@ func (s *Store) Shown(profile string, keys []news.Key) (map[news.Key]news.Showin
 	return shown, err
 }
 
-// Recent returns the profiles' digests since t, oldest first, except those
+// Recent returns a profile's digests since t, oldest first, except those
 // that were given up before they reached the reader. Beside an error it
 // returns all that it could read.
 func (s *Store) Recent(t time.Time, profile string) ([]*news.Digest, error) {
@@ -156,9 +156,11 @@ func (s *Store) KindsOn(profile string, t time.Time) ([]news.Kind, error) {
 	return selectAll(s, oneColumn[news.Kind], "SELECT kind FROM digests WHERE profile = ? AND day = ?", profile, t.Format(time.DateOnly))
 }
 
-// Latest returns the id of a profile's last digest of stories, or "".
+// Latest returns the id of a profile's last digest of stories, or "". One whose
+// stories compete again does not count.
 func (s *Store) Latest(profile string) (string, error) {
-	return selectOne[string](s, "SELECT id FROM digests WHERE profile = ? AND kind IN (?, ?) ORDER BY seq DESC LIMIT 1", profile, news.KindDigest, news.KindWriting)
+	return selectOne[string](s, "SELECT id FROM digests WHERE profile = ? AND kind IN (?, ?) AND state != 'released' ORDER BY seq DESC LIMIT 1",
+		profile, news.KindDigest, news.KindWriting)
 }
 
 // keyList gives keys as a JSON array, in the order of the index.

@@ -53,6 +53,7 @@ CREATE TABLE deliveries (
     digest      TEXT NOT NULL,        -- digests.id
     destination TEXT NOT NULL,
     sent        INTEGER NOT NULL DEFAULT 0,
+    reached     INTEGER NOT NULL DEFAULT 0,  -- some recipient has it, or once had
     uncertain   INTEGER NOT NULL DEFAULT 0,  -- an attempt may have landed
     resend      INTEGER NOT NULL DEFAULT 0,  -- deliberate resends
     checkpoint  TEXT NOT NULL DEFAULT '',    -- the destination's own progress
