@@ -99,14 +99,14 @@ func script(p *page) []section {
 	var sections []section
 	for _, s := range p.sections() {
 		var said section
-		for _, b := range s {
+		for i, b := range s {
 			words := speakable.Replace(b.String())
-			switch b.role {
-			case evidence, aside, rule:
+			switch {
+			case b.role == evidence, b.role == aside, b.role == rule, b.role == receipt && s[i-1].role != rule:
 				continue
-			case item:
+			case b.role == item, b.role == byline:
 				words = speakable.Replace(b.spans[0].text)
-			case quotation:
+			case b.role == quotation:
 				b.spans = b.spans[:len(b.spans)-1]
 				words = "Quote: " + speakable.Replace(b.String()) + "End quote"
 			}

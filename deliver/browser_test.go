@@ -102,7 +102,7 @@ func TestMailInABrowser(t *testing.T) {
 	shoot := func(name string, d *news.Digest, width, height int) {
 		chromium(t, frames(d, height, width), fmt.Sprintf("--window-size=%d,%d", 2*width, height), "--screenshot="+filepath.Join(*screenshots, name))
 	}
-	shoot("digest.png", sample(), 480, 1330) // the README's
+	shoot("digest.png", sample(), 480, 1370) // the README's
 	for _, width := range widths {
 		shoot(fmt.Sprint(width, ".png"), awkward(), width, 2600+750_000/width)
 	}

@@ -206,7 +206,7 @@ func TestMailpitFindsTheMailPortable(t *testing.T) {
 
 func TestReadMessage(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for name, content := range map[string]string{"body.md": "\ufeff# Hi\r\n", "wide.txt": "\xff\xfeH\x00i\x00", "photo.png": "\x89PNG\x00"} {
+	for name, content := range map[string]string{"body.md": "\ufeff# Hi\r\n", "wide.txt": "\xff\xfeH\x00i\x00", "photo.png": "\x89PNG\x00", "page.html": "<p>Hi</p>"} {
 		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -218,8 +218,8 @@ func TestReadMessage(t *testing.T) {
 	read := func(body string, attachments ...string) (Message, error) {
 		return ReadMessage("Subject", body, attachments, strings.NewReader("piped"))
 	}
-	for body, want := range map[string]string{"body.md": "# Hi\r\n", "wide.txt": "Hi", "-": "piped"} {
-		if m, err := read(body); err != nil || m.Markdown != want {
+	for body, want := range map[string]string{"body.md": "# Hi\r\n", "wide.txt": "Hi", "page.html": "Hi", "-": "piped"} {
+		if m, err := read(body); err != nil || m.Markdown != want || (m.HTML != "") != (body == "page.html") {
 			t.Errorf("%s: %q, %v", body, m.Markdown, err)
 		}
 	}

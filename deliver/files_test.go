@@ -79,7 +79,12 @@ func TestAtomHoldsOneProfilesPublicDigests(t *testing.T) {
 	c.mustSend(t, store("rust", 2, false))
 	latest := store("golang", 3, false)
 	c.mustSend(t, latest)
-	c.mustSend(t, old) // a late retry must not drop the newer one
+	path := filepath.Join(dir, "golang.xml")
+	_ = os.Chmod(path, 0o644) // for a web server
+	c.mustSend(t, old)        // a late retry must not drop the newer one
+	if info, err := os.Stat(path); err != nil || info.Mode() != 0o644 {
+		t.Errorf("the feed's mode has changed: %v, %v", info, err)
+	}
 	_ = c.mustFail(t, private, "private")
 
 	feed, err := gofeed.NewParser().ParseString(contents(t, dir)["golang.xml"])

@@ -25,10 +25,11 @@ type layout struct {
 // layOut words the digest. With feedback, each story ends in its two links.
 func layOut(d *news.Digest, feedback func(*news.Story) (more, less string)) *page {
 	l := layout{d, d.Zone(), feedback}
-	p := &page{
-		title:   l.name() + dot + d.Created.In(l.zone).Format(timeFormat),
-		subject: l.subject(), preheader: l.preheader(), head: l.head(), foot: receiptOf(d),
+	p := &page{title: l.name(), subject: l.subject(), preheader: l.preheader(), head: l.head(), foot: receiptOf(d)}
+	if len(d.Stories) == 0 {
+		p.title = p.subject
 	}
+	p.title += dot + d.Created.In(l.zone).Format(timeFormat)
 	for i := range d.Stories {
 		p.body = append(p.body, l.story(i))
 	}

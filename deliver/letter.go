@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -32,6 +33,7 @@ const largestMail = 18 << 20
 type Message struct {
 	Subject     string
 	Markdown    string
+	HTML        string // if set, it is sent as it is, and Markdown is only the text part
 	Attachments []Attachment
 }
 
@@ -42,6 +44,7 @@ const messageSheet = `a{` + accent + `}h1{font-size:26px;line-height:1.2}h2{font
 
 // Mail sends a message to the profile's recipients, as Send does a digest.
 func Mail(ctx context.Context, p *config.Profile, m Message) error {
+	m.Markdown = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(m.Markdown)
 	var body strings.Builder
 	if err := markdownToHTML().Convert([]byte(m.Markdown), &body); err != nil {
 		return err
@@ -49,7 +52,7 @@ func Mail(ctx context.Context, p *config.Profile, m Message) error {
 	subject := text.Shorten(text.Clean(m.Subject), 250)
 	l := letter{
 		id: rand.Text(), date: time.Now().In(p.Timezone.Location()), subject: subject,
-		text: m.Markdown, html: htmlFrame(subject, "", messageSheet, body.String()), attachments: m.Attachments,
+		text: m.Markdown, html: cmp.Or(m.HTML, htmlFrame(subject, "", messageSheet, body.String())), attachments: m.Attachments,
 	}
 	return redacted(p, post(ctx, Job{Profile: p}, l, new(mailProgress)))
 }
@@ -103,6 +106,9 @@ func ReadMessage(subject, body string, attachments []string, stdin io.Reader) (M
 	}
 	if !utf8.ValidString(m.Markdown) || strings.Contains(m.Markdown, "\x00") {
 		return m, errors.New("the body is not UTF-8 text: save it as UTF-8, or send it as an attachment after a short body")
+	}
+	if ending := strings.ToLower(filepath.Ext(body)); m.Markdown != body && (ending == ".html" || ending == ".htm") {
+		m.HTML, m.Markdown = m.Markdown, text.FromHTML(m.Markdown)
 	}
 	for _, path := range attachments {
 		if err := reserve(path); err != nil {

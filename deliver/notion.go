@@ -46,9 +46,6 @@ type notion struct {
 	titleName  string // of the title property
 }
 
-// errNotionRefused marks a request for something that is not there, or not of that kind.
-var errNotionRefused = errors.New("check notion.parent, and share it with the integration under Connections")
-
 func sendNotion(ctx context.Context, job Job, d *news.Digest) error {
 	settings := job.Profile.Notion
 	token, err := job.Profile.Secrets.Reveal(settings.Token)
@@ -72,8 +69,10 @@ func judgeNotion(status int, body []byte) error {
 	switch status {
 	case http.StatusOK:
 		return nil
-	case http.StatusBadRequest, http.StatusNotFound:
-		return fmt.Errorf("%w: %w", refusal("Notion", status, reply.Message, ""), errNotionRefused)
+	case http.StatusBadRequest:
+		return refusal("Notion", status, reply.Message, "check notion.parent; if the page was deleted, run `report send --again`")
+	case http.StatusNotFound:
+		return refusal("Notion", status, reply.Message, "check notion.parent, and share it with the integration under Connections")
 	case http.StatusUnauthorized:
 		return refusal("Notion", status, reply.Message, "check NOTION_TOKEN in secrets.env")
 	}
@@ -89,11 +88,11 @@ func (n *notion) inspectParent(ctx context.Context) error {
 	var database struct {
 		Sources []struct{ ID string } `json:"data_sources"`
 	}
-	if err := n.get(ctx, "/databases/"+n.parent, &database); len(database.Sources) == 0 {
-		if errors.Is(err, errNotionRefused) {
-			return nil // a page, then
-		}
+	if err := n.get(ctx, "/databases/"+n.parent, &database); errors.As(err, new(passing)) {
 		return err
+	}
+	if len(database.Sources) == 0 {
+		return nil // a page, then; if it is neither, the next call says why
 	}
 	n.dataSource = database.Sources[0].ID
 	var source struct {

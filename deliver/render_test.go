@@ -153,9 +153,10 @@ type parsed struct {
 func parse(markup string) (p parsed) {
 	root, _ := html.Parse(strings.NewReader(markup))
 	for node := range root.Descendants() {
-		if node.Type == html.TextNode {
+		switch node.Type {
+		case html.TextNode:
 			p.text += node.Data
-		} else if node.Type == html.ElementNode {
+		case html.ElementNode:
 			p.tags = append(p.tags, node.Data)
 		}
 		for _, attribute := range node.Attr {

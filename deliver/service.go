@@ -52,11 +52,10 @@ type request struct {
 type object = map[string]any
 
 func (s *service) call(ctx context.Context, r request) error {
-	response, body, err := s.exchange(ctx, r)
+	status, header, body, err := s.exchange(ctx, r)
 	if err != nil {
 		return s.broken(err, r.reads)
 	}
-	status := response.StatusCode
 	if status/100 == 3 {
 		return fmt.Errorf("%s answered with a redirect, which is not followed: correct %s", s.name, s.setting)
 	}
@@ -66,7 +65,7 @@ func (s *service) call(ctx context.Context, r request) error {
 		}
 		return fmt.Errorf("the reply is not from %s: check %s", s.name, s.setting)
 	}
-	switch seconds, _ := strconv.ParseFloat(response.Header.Get("Retry-After"), 64); {
+	switch seconds, _ := strconv.ParseFloat(header.Get("Retry-After"), 64); {
 	case errors.As(err, new(passing)):
 		return err
 	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable, status == 529,
@@ -78,7 +77,7 @@ func (s *service) call(ctx context.Context, r request) error {
 	return err
 }
 
-func (s *service) exchange(ctx context.Context, r request) (*http.Response, []byte, error) {
+func (s *service) exchange(ctx context.Context, r request) (int, http.Header, []byte, error) {
 	_ = pause(ctx, time.Until(s.last.Add(s.gap))) // if ctx has ended, the request says so
 	defer func() { s.last = time.Now() }()
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
@@ -90,7 +89,7 @@ func (s *service) exchange(ctx context.Context, r request) (*http.Response, []by
 	}
 	req, err := http.NewRequestWithContext(ctx, cmp.Or(r.method, http.MethodPost), s.base+r.path, bytes.NewReader(body))
 	if err != nil {
-		return nil, nil, err
+		return 0, nil, nil, err
 	}
 	maps.Copy(req.Header, s.header)
 	req.Header.Set("Content-Type", cmp.Or(r.contentType, "application/json; charset=utf-8"))
@@ -99,11 +98,11 @@ func (s *service) exchange(ctx context.Context, r request) (*http.Response, []by
 	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	response, err := client.Do(req)
 	if err != nil {
-		return nil, nil, err
+		return 0, nil, nil, err
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(io.LimitReader(response.Body, largestReply))
-	return response, reply, err
+	return response.StatusCode, response.Header, reply, err
 }
 
 // broken words a request that got no reply, without its address.

@@ -216,6 +216,15 @@ func TestChatFailuresNameTheSetting(t *testing.T) {
 	}
 }
 
+func TestTelegramFallsBackToPlainText(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, chats := chatCourier(t, "telegram")
+		chats.NoMarkup = true
+		c.mustSend(t, oversize(long(20)))
+		checkWhole(t, transcript(chats), 20)
+	})
+}
+
 func TestJSONWebhookGetsTheDigest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, chats := chatCourier(t, "json")

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -9,9 +10,9 @@ import (
 	"report/internal/news"
 )
 
-// Terminal returns the digest wrapped to a terminal's width.
+// Terminal returns the digest wrapped to a terminal's width, which is zero if unknown.
 func Terminal(d *news.Digest, width int, colour bool) string {
-	return plainText{width: min(max(width, 20), 100), colour: colour}.page(layOut(d, nil))
+	return plainText{width: min(max(cmp.Or(width, 80), 20), 100), colour: colour}.page(layOut(d, nil))
 }
 
 // plainText renders without markup. At width zero it does not wrap, which

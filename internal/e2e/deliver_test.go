@@ -122,7 +122,7 @@ func TestMailCommand(t *testing.T) {
 	home.Secrets("SMTP_PASSWORD=abcd efgh\u00a0ijkl mnop") // as Google shows it
 
 	standin.Contains(t, home.Expect(2, "mail", "Hello", "notes/missing.md").Stderr, "notes/missing.md")
-	home.Write("week.md", "# Week\n\n| a | b |\n|---|---|\n| 1 | 2 |\n")
+	home.Write("week.md", "# Week\r\r| a | b |\r\n|---|---|\n| 1 | 2 |\n")
 	home.Write("résumé.csv", "a,b\n")
 	home.Expect(0, "mail", "Wöchentlich\nBcc: thief@example.org", "week.md", "résumé.csv")
 	home.Stdin = "error: <nil>\n<script>second line</script>\n"

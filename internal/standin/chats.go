@@ -21,6 +21,7 @@ const ChatToken = "123456:stand-in-token"
 type Chats struct {
 	Destination
 	Secret   string // that the webhooks ask for, if any
+	NoMarkup bool   // Telegram cannot parse any message
 	Messages []ChatMessage
 	Audio    [][]byte
 }
@@ -90,7 +91,7 @@ func (c *Chats) sendMessage(_ *http.Request, body []byte) (int, any) {
 		return telegramError(http.StatusBadRequest, "Bad Request: group chat was upgraded to a supergroup chat", object{"migrate_to_chat_id": 42})
 	case sent.Chat != "42":
 		return telegramError(http.StatusBadRequest, "Bad Request: chat not found", nil)
-	case !ok:
+	case !ok, c.NoMarkup && sent.Mode != "":
 		return telegramError(http.StatusBadRequest, "Bad Request: can't parse entities", nil)
 	case n == 0 || n > 4096:
 		return telegramError(http.StatusBadRequest, "Bad Request: message is too long", nil)
