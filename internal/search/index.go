@@ -133,9 +133,8 @@ func (ix *index) update(ctx context.Context, missing, stale map[string]indexed, 
 			if err := errors.Join(writer.Batch(batch), ctx.Err()); err != nil {
 				return err
 			}
-			if batch.Reset(); progress != nil {
-				progress(done, len(missing))
-			}
+			batch.Reset()
+			progress(done, len(missing))
 		}
 	}
 	return writer.Batch(batch)
@@ -172,6 +171,17 @@ func (ix *index) read(id string) (*news.Digest, []news.Story, error) {
 		return d, nil, err
 	}
 	return d, slices.Concat(d.Stories, d.More), nil
+}
+
+func (ix *index) story(p place) (*news.Digest, *news.Story, error) {
+	d, stories, err := ix.read(p.digest)
+	if err == nil && p.story >= len(stories) {
+		err = errors.New("a digest changed during the search: search again")
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return d, &stories[p.story], nil
 }
 
 func (p place) id() string { return strconv.Itoa(p.story) + "/" + p.digest }

@@ -1,141 +1,134 @@
 package search
 
 import (
-	"cmp"
+	"bytes"
 	"context"
-	"fmt"
-	"maps"
+	"errors"
 	"math"
 	"path/filepath"
 	"slices"
-	"time"
 
+	"report/internal/config"
+	"report/internal/meaning"
 	"report/internal/news"
 	"report/internal/text"
 )
 
-// An embedder gives unit vectors, and runs on this machine.
-type embedder interface {
-	Name() string
-	Embed(ctx context.Context, texts []string) ([][]float32, error)
-}
-
+// The model takes milliseconds for a headline, too long for an archive. So each
+// story has a rough vector, its sketch, and the model reads only the nearest.
 const (
-	// closeInMeaning is the similarity from which a story is shown although it
-	// has none of the words.
+	shortlist = 16
+	gistRunes = 120
+	// closeInMeaning is the similarity from which a story is shown without the
+	// words. Unrelated texts stay under 0.2, and those on one subject reach 0.35 to 0.6.
 	closeInMeaning = 0.4
-	// embeddingTime bounds what one search spends on digests that have no
-	// vectors yet. The newest go first, and the next search carries on.
-	embeddingTime = 5 * time.Second
-	// vectorScale fits a unit vector's numbers into a signed byte each.
-	vectorScale = 127
+	// sketchScale fits a unit vector's numbers into a signed byte each.
+	sketchScale = 127
 )
 
-// vectors holds the vectors of each digest's stories, end to end.
-type vectors struct {
-	Model   string
-	Digests map[news.Key][]byte // by stamp
+// localModel returns the local model if it is at hand, and nil otherwise.
+func localModel(ctx context.Context, settings *config.Profile, cacheDir string) *meaning.Model {
+	if settings == nil || settings.Meaning == config.MeaningOff {
+		return nil
+	}
+	local := *settings
+	local.Meaning = config.MeaningLocal
+	model, _ := meaning.Open(ctx, meaning.Options{Profile: &local, CacheDir: cacheDir, Offline: true})
+	return model
 }
 
-// withMeaning adds each story's similarity to its score. Unless the query is
-// exact, it also adds the stories that are close in meaning alone.
-func (ix *index) withMeaning(ctx context.Context, model embedder, q *Query, found []scored, exact bool) ([]scored, error) {
-	asked, err := model.Embed(ctx, []string{q.Words})
-	if err != nil {
-		return found, err
+// byMeaning returns the stories that are close in meaning to the query, best first.
+func (ix *index) byMeaning(ctx context.Context, model *meaning.Model, q *Query) ([]scored, error) {
+	if _, readable := model.Cost(q.Words); !readable {
+		return nil, nil
 	}
-	stored, err := ix.vectors(ctx, model)
+	sketches, err := ix.sketches(ctx, model, q.Progress)
 	if err != nil {
-		return found, err
-	}
-	byWords := map[place]int{}
-	for i := range found {
-		byWords[found[i].place] = i
-		if found[i].match == SomeWords { // weaker evidence than being close in meaning
-			found[i].score *= closeInMeaning
-		}
+		return nil, err
 	}
 	var near []scored
-	size := len(asked[0])
+	asked := model.Sketch(q.Words)
 	for id, d := range ix.Digests {
-		if !q.covers(d) {
-			continue
-		}
-		for i, rest := 0, stored[d.Stamp]; len(rest) >= size; i, rest = i+1, rest[size:] {
-			similarity := dot(asked[0], rest) / vectorScale
-			if at, ok := byWords[place{id, i}]; ok {
-				found[at].score += similarity
-			} else if similarity >= closeInMeaning && !exact {
-				near = append(near, scored{place{id, i}, similarity, Meaning})
+		for i := 0; q.covers(d) && (i+1)*len(asked) <= len(sketches[d.Stamp]); i++ {
+			story := scored{place{id, i}, dot(asked, sketches[d.Stamp][i*len(asked):]), Meaning}
+			if len(near) < shortlist || bestFirst(story, near[shortlist-1]) < 0 {
+				at, _ := slices.BinarySearchFunc(near, story, bestFirst)
+				near = slices.Insert(near, at, story)[:min(len(near)+1, shortlist)]
 			}
 		}
 	}
-	slices.SortFunc(near, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.digest, a.digest), a.story-b.story)
-	})
-	return append(found, near[:min(len(near), q.Limit*spare)]...), nil
+	texts := []string{q.Words}
+	for _, story := range near {
+		_, s, err := ix.story(story.place)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, text.Shorten(gist(s), gistRunes))
+	}
+	vectors, err := model.Embed(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	for i := range near {
+		near[i].score = meaning.Similarity(vectors[0], vectors[i+1])
+	}
+	near = slices.DeleteFunc(near, func(s scored) bool { return s.score < closeInMeaning })
+	slices.SortFunc(near, bestFirst)
+	return near, nil
 }
 
-func dot(a []float32, b []byte) float64 {
+func gist(s *news.Story) string {
+	if len(s.Sentences) == 0 {
+		return s.Title
+	}
+	return s.Title + ". " + s.Sentences[0].Text
+}
+
+func pack(vector []float32) []byte {
+	packed := make([]byte, len(vector))
+	for i, x := range vector {
+		packed[i] = byte(int8(math.Round(float64(x) * sketchScale)))
+	}
+	return packed
+}
+
+func dot(vector []float32, packed []byte) float64 {
 	var sum float32
-	for i, x := range b[:len(a)] {
-		sum += a[i] * float32(int8(x))
+	for i, x := range packed[:len(vector)] {
+		sum += vector[i] * float32(int8(x))
 	}
 	return float64(sum)
 }
 
-// vectors returns the saved vectors, with those of new digests added.
-func (ix *index) vectors(ctx context.Context, model embedder) (map[news.Key][]byte, error) {
-	path := filepath.Join(ix.dir, "vectors")
-	var saved vectors
-	if !load(path, &saved) || saved.Model != model.Name() {
-		saved = vectors{}
+// sketches returns those of each digest's stories, end to end, by its stamp.
+func (ix *index) sketches(ctx context.Context, model *meaning.Model, progress func(done, total int)) (map[news.Key][]byte, error) {
+	var saved struct {
+		Sample  []byte // differs for another model
+		Digests map[news.Key][]byte
 	}
-	current := vectors{model.Name(), make(map[news.Key][]byte, len(ix.Digests))}
-	added, waiting := 0, 0
-	deadline := time.Now().Add(embeddingTime)
-	for _, id := range slices.Backward(slices.Sorted(maps.Keys(ix.Digests))) {
-		d := ix.Digests[id]
-		packed, ok := saved.Digests[d.Stamp]
-		switch {
-		case ok || d.Stories == 0:
-		case time.Now().After(deadline):
-			waiting++
-			continue
-		default:
-			var err error
-			if packed, err = ix.embed(ctx, model, id); err != nil {
+	path, sample := filepath.Join(ix.dir, "sketches"), pack(model.Sketch("the day's news"))
+	if !load(path, &saved) || !bytes.Equal(saved.Sample, sample) {
+		saved.Sample, saved.Digests = sample, nil
+	}
+	current, added := make(map[news.Key][]byte, len(ix.Digests)), false
+	for id, d := range ix.Digests {
+		packed, known := saved.Digests[d.Stamp]
+		if !known {
+			_, stories, err := ix.read(id)
+			if err = errors.Join(err, ctx.Err()); err != nil {
 				return nil, err
 			}
-			added++
+			for i := range stories {
+				packed = append(packed, pack(model.Sketch(gist(&stories[i])))...)
+			}
+			added = true
+			progress(len(current), len(ix.Digests))
 		}
-		current.Digests[d.Stamp] = packed
+		current[d.Stamp] = packed
 	}
-	if waiting > 0 {
-		ix.notes = append(ix.notes, fmt.Sprintf("The oldest %d digests were searched by words alone. Each search prepares more of them for meaning.", waiting))
+	if !added && len(current) == len(saved.Digests) {
+		return current, nil
 	}
-	if added == 0 && len(current.Digests) == len(saved.Digests) {
-		return current.Digests, nil
-	}
-	return current.Digests, save(path, current)
-}
-
-func (ix *index) embed(ctx context.Context, model embedder, id string) (packed []byte, err error) {
-	_, stories, err := ix.read(id)
-	if err != nil {
-		return nil, err
-	}
-	texts := make([]string, len(stories))
-	for i, s := range stories {
-		texts[i] = s.Title + "."
-		for _, sentence := range s.Sentences {
-			texts[i] += " " + sentence.Text
-		}
-		texts[i] = text.Shorten(texts[i], 400)
-	}
-	embedded, err := model.Embed(ctx, texts)
-	for _, x := range slices.Concat(embedded...) {
-		packed = append(packed, byte(int8(math.Round(float64(x)*vectorScale))))
-	}
-	return packed, err
+	saved.Digests = current
+	return current, save(path, saved)
 }

@@ -7,7 +7,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,7 +18,6 @@ import (
 
 	"report/internal/archive"
 	"report/internal/config"
-	"report/internal/meaning"
 	"report/internal/news"
 	"report/internal/text"
 )
@@ -59,9 +57,11 @@ type Match string
 // Stories with some of the words are returned only if none has them all.
 const (
 	AllWords  Match = "words"
-	SomeWords Match = "some words"
 	Meaning   Match = "meaning"
+	SomeWords Match = "some words"
 )
+
+var order = []Match{AllWords, Meaning, SomeWords}
 
 // A Hit is a story, with the digest that showed it.
 type Hit struct {
@@ -106,21 +106,12 @@ func bestFirst(a, b scored) int {
 // spare stories are asked for, as several digests may have shown the same link.
 const spare = 4
 
-// Find returns the stories that match q. Searches take turns at the index.
+// Find returns the stories that have all the words, then those that are close
+// in meaning, then those that have some. Searches take turns at the index.
 func Find(ctx context.Context, dirs config.Dirs, q Query) (Result, error) {
-	var model embedder
-	if q.Settings != nil && q.Settings.Meaning != config.MeaningOff {
-		local := *q.Settings
-		local.Meaning = config.MeaningLocal
-		if m, err := meaning.Open(ctx, meaning.Options{Profile: &local, CacheDir: dirs.Cache, Offline: true}); err == nil {
-			defer m.Close()
-			model = m
-		}
+	if q.Progress == nil {
+		q.Progress = func(int, int) {}
 	}
-	return find(ctx, dirs, q, model)
-}
-
-func find(ctx context.Context, dirs config.Dirs, q Query, model embedder) (Result, error) {
 	phrases, err := parse(q.Words)
 	if err != nil {
 		return Result{}, err
@@ -143,21 +134,32 @@ func find(ctx context.Context, dirs config.Dirs, q Query, model embedder) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	if model != nil {
-		exact := slices.ContainsFunc(phrases, func(p phrase) bool { return p.quoted })
-		if found, err = ix.withMeaning(ctx, model, &q, found, exact); err != nil {
-			ix.notes = append(ix.notes, "Only words were searched: "+err.Error())
+	hits, err := ix.hits(found, phrases, q.Limit)
+	if err != nil {
+		return Result{}, err
+	}
+	full := len(hits) == q.Limit && len(found) > 0 && found[0].match == AllWords
+	if !full && !slices.ContainsFunc(phrases, func(p phrase) bool { return p.quoted }) {
+		if model := localModel(ctx, q.Settings, dirs.Cache); model != nil {
+			defer model.Close()
+			near, err := ix.byMeaning(ctx, model, &q)
+			if err != nil {
+				ix.notes = append(ix.notes, "Only words were searched: "+err.Error())
+			}
+			found = append(found, near...)
+			slices.SortStableFunc(found, func(a, b scored) int { return slices.Index(order, a.match) - slices.Index(order, b.match) })
+			if hits, err = ix.hits(found, phrases, q.Limit); err != nil {
+				return Result{}, err
+			}
 		}
 	}
-	slices.SortFunc(found, bestFirst)
-	result := Result{Notes: ix.notes, phrases: phrases}
+	result := Result{Hits: hits, Notes: ix.notes, phrases: phrases}
 	for _, d := range ix.Digests {
 		if d.Stories > 0 && q.covers(d) {
 			result.Digests++
 		}
 	}
-	result.Hits, err = ix.hits(found, phrases, q.Limit)
-	return result, err
+	return result, nil
 }
 
 // covers reports whether a digest is among those that q asks about.
@@ -174,15 +176,12 @@ func (ix *index) hits(found []scored, phrases []phrase, limit int) ([]Hit, error
 		if len(hits) == limit {
 			break
 		}
-		d, stories, err := ix.read(f.digest)
+		d, story, err := ix.story(f.place)
 		if err != nil {
 			return nil, err
 		}
-		if f.story >= len(stories) {
-			return nil, errors.New("a digest changed during the search: search again")
-		}
-		hit := Hit{Story: stories[f.story], Profile: d.Profile, Digest: d.ID, Created: d.Created.In(d.Zone()), Private: d.Private, Match: f.match}
-		link := cmp.Or(text.CanonicalURL(hit.URL), hit.Title) + "\n" + hit.Title
+		hit := Hit{Story: *story, Profile: d.Profile, Digest: d.ID, Created: d.Created.In(d.Zone()), Private: d.Private, Match: f.match}
+		link := text.CanonicalURL(hit.URL) + "\n" + hit.Title
 		if !listed[link] {
 			listed[link] = true
 			hit.Score, hit.Keys = f.score, nil

@@ -141,6 +141,7 @@ func (ix *index) byWords(ctx context.Context, phrases []phrase, q *Query) ([]sco
 		for _, hit := range result.Hits {
 			found = append(found, scored{placeOf(hit.ID), hit.Score / result.MaxScore, match})
 		}
+		slices.SortFunc(found, bestFirst)
 		return found, nil
 	}
 	found, err := search(all, AllWords)
