@@ -177,7 +177,7 @@ func (h *History) find(s subject, enough int) []*item {
 		if !h.readable(err) || d.Kind != news.KindDigest {
 			continue
 		}
-		eachReport(d, func(r *news.Report, where string) {
+		eachReport(d, s.link != nil, func(r *news.Report, where string) {
 			if s.matches(r.Title, r.URL, r.Source) {
 				it := itemOf(r.Title, r.URL, r.Source)
 				it.shown = cmp.Or(it.shown, fmt.Sprintf("Shown on %s %s (digest %s).", d.Created.In(d.Zone()).Format(day), where, d.ID))
@@ -189,7 +189,7 @@ func (h *History) find(s subject, enough int) []*item {
 }
 
 // eachReport visits all that a digest links to, and says where it stands.
-func eachReport(d *news.Digest, visit func(r *news.Report, where string)) {
+func eachReport(d *news.Digest, withThreads bool, visit func(r *news.Report, where string)) {
 	for i, story := range slices.Concat(d.Stories, d.More) {
 		where := fmt.Sprintf("as story %d of %d", i+1, len(d.Stories))
 		if i >= len(d.Stories) {
@@ -204,8 +204,8 @@ func eachReport(d *news.Digest, visit func(r *news.Report, where string)) {
 			visit(&other, "merged into “"+story.Title+"”")
 		}
 		for _, thread := range story.Discussions {
-			if thread.URL != story.URL {
-				visit(&news.Report{URL: thread.URL}, "as the discussion of “"+story.Title+"”")
+			if withThreads && thread.URL != story.URL {
+				visit(&news.Report{Title: story.Title, URL: thread.URL, Source: thread.Site}, "as a story's discussion")
 			}
 		}
 	}

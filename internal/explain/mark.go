@@ -54,10 +54,8 @@ func (s subject) site() string {
 // recognize looks for the story with that link, or the source with that name.
 func (h *History) recognize(s subject, more bool) (news.Mark, bool) {
 	if s.link != nil {
-		for _, it := range h.find(s, 1) {
-			if it.title != "" {
-				return preferences.OfStory(more, it.title, it.url, it.source), true
-			}
+		if items := h.find(s, 1); len(items) > 0 {
+			return preferences.OfStory(more, items[0].title, items[0].url, items[0].source), true
 		}
 	}
 	for _, r := range h.rankings {

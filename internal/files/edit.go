@@ -34,12 +34,12 @@ func Edit(path string, change func(text string) (string, error)) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	before := strings.ReplaceAll(saved, "\r\n", "\n")
+	before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(saved)
 	after, err := change(before)
 	if err != nil || after == before {
 		return err
 	}
-	if saved != before {
+	if strings.Contains(saved, "\r\n") {
 		after = strings.ReplaceAll(after, "\n", "\r\n")
 	}
 	if raw, _ := os.ReadFile(path); strings.HasPrefix(string(raw), byteOrderMark) {

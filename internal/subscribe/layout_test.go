@@ -75,7 +75,7 @@ func TestWhatCannotBeEditedIsLeftAlone(t *testing.T) {
 		"feeds: [https://a.example/\n":                    "not valid YAML",
 		"feeds: &l [https://a.example/]\nkeywords: *l\n":  "by hand",
 		"keywords: &l [https://a.example/]\nfeeds: *l\n":  "by hand",
-		"title: t\rdepth: deep\rfeeds: https://a.example": "by hand",
+		"# a\u2028# b\u2028# c\nfeeds: https://a.example": "by hand",
 	} {
 		if got, err := edit(t, content, source{url: "https://n.example/"}); got != content || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q became %q (%v)", content, got, err)
