@@ -68,7 +68,7 @@ func Create(ctx context.Context, out io.Writer, dirs config.Dirs, path string, n
 	if err := os.Rename(file.Name(), path); err != nil {
 		return cannotWrite(err)
 	}
-	fmt.Fprintf(out, "Wrote and verified %s: %d files, with %d digests.\nIt holds no secrets: keep a copy of secrets.env somewhere safe.\n", path, len(p.sums), len(digestIDs(p.sums)))
+	fmt.Fprintf(out, "Wrote and verified %s (files: %d, digests: %d).\nIt holds no secrets: keep a copy of secrets.env somewhere safe.\n", path, len(p.sums), len(digestIDs(p.sums)))
 	for _, line := range p.replaced {
 		fmt.Fprintln(out, line)
 	}

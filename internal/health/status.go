@@ -113,7 +113,7 @@ func Look(dirs config.Dirs, names []string, now time.Time) (*Status, error) {
 		if next := schedule.Of(p.settings).Next(now); !next.IsZero() {
 			p.NextRun = &next
 		}
-		p.Retired = !slices.Contains(active, name) && len(names) == 0 && (p.LastRun == nil || now.Sub(p.LastRun.Started) > retiredAfter)
+		p.Retired = !slices.Contains(active, name) && len(names) == 0 && p.isLongStopped(now) && !schedule.HasOwnLine(p.Name)
 		if p.Retired {
 			p.NextRun = nil
 		} else if stateIsKnown {
@@ -241,6 +241,14 @@ func (p *Profile) judge(argument string, now time.Time) {
 	for _, source := range p.Failing {
 		problem("%s has been failing since %s: %s", source.Name, p.time(source.FailingSince), source.Error)
 	}
+}
+
+func (p *Profile) isLongStopped(now time.Time) bool {
+	if p.LastRun == nil {
+		return true
+	}
+	due := cmp.Or(schedule.Of(p.settings).Next(p.LastRun.Started), p.LastRun.Started)
+	return now.Sub(due) > retiredAfter
 }
 
 // missed returns the first scheduled time that has had no run, if there is one.

@@ -68,9 +68,10 @@ func (t table) write() error {
 	return err
 }
 
-// mentions reports whether a line outside the block runs a profile.
-func (t table) mentions(name string) bool {
-	line := regexp.MustCompile(`(?im)^\s*[\d*@].*\s(--profile[ =]+|-p +)(.*/)?['"]?` + regexp.QuoteMeta(name) + `(\.ya?ml)?(['"\s;]|$)`)
+// HasOwnLine reports whether a line that the user put in the crontab runs a profile.
+func HasOwnLine(name string) bool {
+	t, _ := readCrontab()
+	line := regexp.MustCompile(`(?im)^\s*[\d*@].*report.*\s(--profile[ =]+|-p +)(.*/)?['"]?` + regexp.QuoteMeta(name) + `(\.ya?ml)?(['"\s;]|$)`)
 	return line.MatchString(t.before + t.after)
 }
 

@@ -64,6 +64,7 @@ func (h Host) Install(out io.Writer, s Scheduler, names []string) error {
 		if err := s.put(entry); err != nil {
 			return err
 		}
+		Due(h.dirs, chosen[i], h.now) // times before now are not owed a run
 		fmt.Fprintf(out, "Scheduled %s. Its next run is on %s.\n", entry.Name(), Of(chosen[i]).Next(h.now).Format(TimeFormat))
 	}
 	for _, entry := range installed {
@@ -147,7 +148,7 @@ func (h Host) Find(p *config.Profile) (scheduler string, unread error) {
 			return name, nil
 		}
 	}
-	if t, _ := readCrontab(); t.mentions(p.Name) {
+	if HasOwnLine(p.Name) {
 		return "your own line in the crontab", nil
 	}
 	return "", unread

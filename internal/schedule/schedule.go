@@ -138,20 +138,16 @@ func Installed() (entries []Entry) {
 }
 
 // Due reports whether one of a profile's times has come and not yet had its
-// run, and notes that it now has. A time that was missed is made up for, unless
-// the next is near.
+// run, and notes that it now has.
 func Due(dirs config.Dirs, p *config.Profile, now time.Time) bool {
-	const near = 3 * time.Hour // wider than all the clock changes of two zones
-	table, mark := Of(p), filepath.Join(dirs.State, "due", p.Name)
-	latest := table.latest(now)
-	served, err := os.ReadFile(mark)
-	stamp := []byte(latest.UTC().Format(time.RFC3339))
-	late := now.Sub(latest) >= near
-	if latest.IsZero() || bytes.Equal(served, stamp) || late && (err != nil || table.Next(now).Sub(now) < near) {
-		return false
+	mark := filepath.Join(dirs.State, "due", p.Name)
+	text, _ := os.ReadFile(mark)
+	served, _ := time.Parse(time.RFC3339, string(text))
+	latest, due := Of(p).due(served, now)
+	if due || served.IsZero() {
+		_ = files.Write(mark, []byte(latest.Format(time.RFC3339))) // the run reports a state folder that cannot be written
 	}
-	_ = files.Write(mark, stamp) // the run reports a state folder that cannot be written
-	return true
+	return due
 }
 
 // call runs a scheduler's own program.

@@ -52,6 +52,15 @@ func (tt Timetable) latest(now time.Time) time.Time {
 	return time.Time{}
 }
 
+// due returns the latest time, and whether it is owed a run. One that was
+// missed is made up for, unless the next is near or none was ever served.
+func (tt Timetable) due(served, now time.Time) (latest time.Time, due bool) {
+	const near = 3 * time.Hour // wider than the clock changes of two zones together
+	latest = tt.latest(now)
+	makeUp := !served.IsZero() && tt.Next(now).Sub(now) >= near
+	return latest, !latest.IsZero() && !latest.Equal(served) && (now.Sub(latest) < near || makeUp)
+}
+
 func (tt Timetable) between(from, to time.Time) (times []time.Time) {
 	for t := tt.Next(from); !t.IsZero() && !t.After(to); t = tt.Next(t) {
 		times = append(times, t)
