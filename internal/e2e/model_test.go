@@ -69,7 +69,7 @@ func TestModelMisbehaves(t *testing.T) {
 		"tool call":       {standin.ModelSays(`<tool_call>{"name":"fetch","arguments":{"url":"https://Zebra.example"}}</tool_call>`), "qqq", 1, "no summaries"},
 		"code fence":      {wrapping("Here you are:\n```json\n", "\n```"), "www", 1, ""},
 		"reasoning first": {wrapping("<think>Zebra {maybe}</think>\n", ""), "www", 1, ""},
-		"cut off":         {standin.ModelIsCut(0.3), "wqq", 2, "cut off"},
+		"cut off":         {standin.ModelIsCut(0.3), "wwq", 2, "cut off"},
 		"empty":           {standin.ModelSays(""), "qqq", 1, "empty reply"},
 		"error in a 200":  {standin.ModelFailsInside200(502, "Provider down").WithRetryAfter("0.01"), "qqq", 3, "Provider down"},
 		"401":             {standin.ModelFails(401, "Bad key "+modelKey), "qqq", 1, "check OPENROUTER_API_KEY"},
