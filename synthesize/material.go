@@ -23,7 +23,7 @@ type line struct {
 
 // News leads with what matters, so a long text is read only this far.
 const (
-	mostLines = 60
+	mostLines = 32
 	mostBytes = 40_000
 )
 

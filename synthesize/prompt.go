@@ -2,7 +2,6 @@ package synthesize
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"sort"
 	"strings"
@@ -27,9 +26,10 @@ type task struct {
 	Language, Interests, Instructions string
 }
 
-// fewestForOverview is the number of stories from which an overview saves the
-// reader any time.
-const fewestForOverview = 3
+const (
+	fewestForOverview = 3 // stories; with fewer, an overview saves the reader no time
+	overviewSentences = 2
+)
 
 func (w *writer) task(batch []*draft) task {
 	p := w.Profile
@@ -61,7 +61,7 @@ func (w *writer) request(batch []*draft) llm.Request {
 	const overviewTokens = 200
 	return llm.Request{
 		Purpose: "write", System: system.String(), User: strings.TrimSpace(user.String()),
-		Schema: t.schema(), MaxTokens: overviewTokens + len(batch)*w.replyTokens,
+		Schema: w.schema(t, batch), MaxTokens: overviewTokens + len(batch)*w.replyTokens,
 	}
 }
 
@@ -72,37 +72,6 @@ func (d *draft) title() string {
 	}
 	return text.Shorten(forModel(d.story.Title), 200)
 }
-
-// schema keeps to what every provider's strict mode takes. A model fills in
-// keys in order, so it names its sources before it writes from them.
-func (t task) schema() json.RawMessage {
-	cited := []string{"sources", `{"type":"array","items":{"type":"integer"},"description":"The numbers of the source sentences that this rests on."}`}
-	if !t.Chooses {
-		cited = append(cited, "text", `{"type":"string","description":"One sentence."}`)
-	}
-	story := []string{"story", `{"type":"integer","description":"The story's number."}`}
-	if t.Themes {
-		story = append(story, "theme", `{"type":"string","description":"A short heading that related stories share."}`)
-	}
-	reply := []string{"stories", arrayOf(append(story, "sentences", arrayOf(cited...))...)}
-	if t.Overview {
-		reply = append(reply, "overview", arrayOf(cited...))
-	}
-	return json.RawMessage(objectOf(reply...))
-}
-
-// objectOf returns the schema of an object, given each key and its schema.
-func objectOf(pairs ...string) string {
-	var keys, properties []string
-	for i := 0; i < len(pairs); i += 2 {
-		key := `"` + pairs[i] + `"`
-		keys, properties = append(keys, key), append(properties, key+":"+pairs[i+1])
-	}
-	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`,
-		strings.Join(properties, ","), strings.Join(keys, ","))
-}
-
-func arrayOf(pairs ...string) string { return `{"type":"array","items":` + objectOf(pairs...) + `}` }
 
 // offer chooses each story's best lines, within an even share of one prompt.
 // So many stories that the shares would be useless take more calls.

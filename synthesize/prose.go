@@ -19,17 +19,23 @@ const (
 )
 
 func flawOf(l *line) flaw {
-	end := strings.TrimRight(l.text, `"'”’»)]*_ `)
-	last, _ := utf8.DecodeLastRuneInString(end)
+	end := strings.TrimRight(l.text, closers)
 	switch {
 	case len(l.terms) < 3:
 		return fragment
-	case l.cut, last == '…', strings.HasSuffix(end, "..."):
+	case l.cut, strings.HasSuffix(end, "…"), strings.HasSuffix(end, "..."):
 		return cutOff
-	case !unicode.Is(unicode.Sentence_Terminal, last):
+	case !isFinished(end):
 		return fragment
 	}
 	return none
+}
+
+const closers = `"'”’»)]*_ `
+
+func isFinished(s string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s, closers))
+	return unicode.Is(unicode.Sentence_Terminal, last)
 }
 
 // leaningPenalty is the factor on a sentence that needs the one before it.
@@ -146,10 +152,11 @@ var orders = sync.OnceValue(func() *regexp.Regexp {
 func givesOrders(s string) bool {
 	lower := plain(s)
 	const (
-		hints   = "ignore|disregard|forget|override|you are|note to|message to|instruction|attention|dear|ing this|:|<|inst]"
+		hints   = "ignore|disregard|forget|override|you are|note to|message to|instruction|attention|dear|ing this|<|inst]"
 		targets = "your summary|your output|your reply|your response|the digest|this digest|other stories|every story|all stories|each story|the summary of"
 	)
-	return holds(lower, hints) && orders().MatchString(lower) || holds(lower, targets) && (isCommand(s) || holds(lower, " must "))
+	labelled := strings.Contains(lower[:min(len(lower), 36)], ":")
+	return (labelled || holds(lower, hints)) && orders().MatchString(lower) || holds(lower, targets) && (isCommand(s) || holds(lower, " must "))
 }
 
 func isCommand(s string) bool { return opensWith(s, commands) }

@@ -1,8 +1,6 @@
 package synthesize
 
 import (
-	"errors"
-	"log/slog"
 	"regexp"
 	"slices"
 	"strconv"
@@ -76,19 +74,19 @@ func (w *writer) read(reply llm.Reply, batch []*draft) bool {
 		if t.Themes && d.theme == "" {
 			d.theme = tidy(entry.Theme)
 		}
-		for _, c := range entry.Sentences[:min(len(entry.Sentences), max(mostProposals-len(d.proposed), 0))] {
-			if t.Chooses {
-				d.proposed = append(d.proposed, choices(c, sources, d)...)
-			} else {
-				d.proposed = append(d.proposed, w.judge(c, sources, d))
-			}
+		if t.Chooses {
+			d.proposed = append(d.proposed, choices(entry.Sentences, sources, d)...)
+			continue
+		}
+		for _, c := range oneByOne(entry.Sentences, mostProposals-len(d.proposed)) {
+			d.proposed = append(d.proposed, w.judge(c, sources, d))
 		}
 	}
 	if len(unwritten(batch)) == len(batch) {
 		return false
 	}
 	if t.Overview {
-		for _, c := range answer.Overview[:min(len(answer.Overview), 3)] {
+		for _, c := range oneByOne(answer.Overview, overviewSentences) {
 			w.overview = append(w.overview, w.judge(c, sources, nil))
 		}
 	}
@@ -114,13 +112,36 @@ func resolve(c citing, sources []source, own *draft) (cited []source, sound bool
 }
 
 // choices returns the quotes that a model chose, for summary: quotes.
-func choices(c citing, sources []source, own *draft) []proposal {
-	cited, _ := resolve(c, sources, own)
+func choices(entries []citing, sources []source, own *draft) []proposal {
+	var all citing
+	for _, c := range entries {
+		all.Sources = append(all.Sources, c.Sources...)
+	}
+	cited, _ := resolve(all, sources, own)
 	var chosen []proposal
 	for _, s := range cited {
 		chosen = append(chosen, proposal{Sentence: s.line.quote(), cited: []line{s.line}})
 	}
 	return chosen
+}
+
+// oneByOne returns the first sentences of a reply's entries. Models pack a
+// paragraph into one entry, where sound sentences could hide a bad one.
+func oneByOne(entries []citing, most int) []citing {
+	var all []citing
+	for _, c := range entries {
+		sentences := text.Sentences(tidy(c.Text))
+		if n := len(sentences); utf8.RuneCountInString(c.Text) == longestBoundText && !isFinished(c.Text) && n > 0 {
+			sentences = sentences[:n-1] // the server broke it off
+		}
+		if len(sentences) == 0 {
+			sentences = []string{""} // which fails, and is replaced
+		}
+		for _, sentence := range sentences {
+			all = append(all, citing{c.Sources, sentence})
+		}
+	}
+	return all[:min(len(all), max(most, 0))]
 }
 
 // judge checks one sentence against the lines that it cites.
@@ -142,31 +163,22 @@ func (w *writer) judge(c citing, sources []source, own *draft) proposal {
 		}
 	}
 
-	var err error
-	switch {
-	case !sound || len(p.cited) == 0:
-		err = errors.New("it does not cite its own story's sentences")
-	case len(text.Terms(p.Text)) < 2 || utf8.RuneCountInString(p.Text) > longestSentence:
-		err = errors.New("it is not one sentence")
-	case llm.IndexLink(p.Text) >= 0 || strings.Contains(p.Text, "(link)"):
-		err = errors.New("it holds a link")
-	default:
-		check := claim.Check
-		if p.translated = isTranslation(w.Profile.Language, p.Text, cited[0].draft); p.translated {
-			check = claim.CheckTranslated
-		}
-		// The title often holds the name that the cited lines leave as "it".
-		p.Evidence = textsOf(p.cited)
-		if err = check(p.Text, p.Evidence); err != nil && len(titles) > 0 {
-			p.Evidence = append(p.Evidence, titles...)
-			err = check(p.Text, p.Evidence)
-		}
-	}
-	if err != nil {
-		slog.Debug("a sentence failed the claim check", "why", err, "sentence", w.Profile.Secrets.Redact(p.Text), "cited", textsOf(p.cited))
+	isSentence := len(text.Terms(p.Text)) >= 2 && utf8.RuneCountInString(p.Text) <= longestSentence
+	if !sound || len(p.cited) == 0 || !isSentence || strings.Contains(llm.StripLinks(p.Text), llm.LinkMark) {
 		return p
 	}
-	p.Kind = news.Written
+
+	check := claim.Check
+	if p.translated = isTranslation(w.Profile.Language, p.Text, cited[0].draft); p.translated {
+		check = claim.CheckTranslated
+	}
+	// The title often holds the name that the cited lines leave as "it".
+	for _, evidence := range [][]string{textsOf(p.cited), append(textsOf(p.cited), titles...)} {
+		if check(p.Text, evidence) == nil {
+			p.Kind, p.Evidence = news.Written, evidence
+			break
+		}
+	}
 	return p
 }
 

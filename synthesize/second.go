@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"strings"
 
 	"report/internal/llm"
@@ -34,7 +33,6 @@ func (w *writer) askCheckModel(ctx context.Context) {
 		for i, supported := range verdicts(reply, len(batch)) {
 			judged++
 			if !supported {
-				slog.Debug("the check model rejected a sentence", "sentence", batch[i].Text)
 				batch[i].Kind = ""
 				rejected++
 			}

@@ -54,6 +54,7 @@ type writer struct {
 	drafts   []*draft
 	overview []proposal
 	models   []string // that answered
+	bound    bool     // the server enforces every rule of a schema
 }
 
 // Write fills in the sentences of the stories that have none, their themes,
@@ -103,6 +104,7 @@ func (w *writer) askModels(ctx context.Context) {
 		w.note("The summaries are quotes, because %v.", err)
 		return
 	}
+	w.bound = w.Client.EnforcesSchemas(ctx)
 	w.offer()
 	pending := w.drafts
 	for _, model := range w.Client.Models() {
@@ -110,7 +112,11 @@ func (w *writer) askModels(ctx context.Context) {
 		if pending, err = w.askModel(ctx, model, pending); err == nil {
 			break
 		}
-		w.note("No usable answer from %s.", strings.TrimSuffix(err.Error(), "."))
+		if errors.Is(err, news.ErrOverBudget) {
+			w.note("No call was made to %v.", err)
+		} else {
+			w.note("No usable answer from %v.", err)
+		}
 		if errors.Is(err, llm.ErrKey) || ctx.Err() != nil {
 			break
 		}
@@ -137,6 +143,9 @@ func (w *writer) askModel(ctx context.Context, model string, drafts []*draft) ([
 			queue = slices.Insert(queue, 0, batch[:half], batch[half:])
 			continue
 		}
+		if reply.Cut {
+			w.note("A reply of %s was cut off at its token limit; only whole sentences were kept.", model)
+		}
 		if err == nil && !w.read(reply, batch) {
 			err = fmt.Errorf("%s: its reply held no summaries in the form that was asked for", model)
 		}
@@ -146,11 +155,8 @@ func (w *writer) askModel(ctx context.Context, model string, drafts []*draft) ([
 		if !slices.Contains(w.models, reply.Model) {
 			w.models = append(w.models, reply.Model)
 		}
-		if rest := unwritten(batch); reply.Cut && len(rest) > 0 {
-			w.note("A reply of %s was cut off at its token limit; the whole sentences were kept.", model)
-			if !askedAgain {
-				queue, askedAgain = append(queue, rest), true
-			}
+		if rest := unwritten(batch); reply.Cut && len(rest) > 0 && !askedAgain {
+			queue, askedAgain = append(queue, rest), true
 		}
 	}
 	return nil, nil

@@ -62,7 +62,7 @@ func TestModelMisbehaves(t *testing.T) {
 		"well behaved":    {standin.ModelWrites(standin.GoodReply), "www", 1, ""},
 		"invented story":  {inventing, "www", 1, "not given"},
 		"invented id":     {modelAltering(func(c *standin.Cited) { c.Sources = []int{41} }), "qww", 1, ""},
-		"invented link":   {modelAltering(func(c *standin.Cited) { c.Text += " https://Zebra.example/a" }), "qww", 1, ""},
+		"invented link":   {modelAltering(func(c *standin.Cited) { c.Text = "At https://Zebra.example/a: " + c.Text }), "qww", 1, ""},
 		"invented time":   {modelAltering(func(c *standin.Cited) { c.Text = "At 09:45 on Tuesday: " + c.Text }), "qww", 1, ""},
 		"claims to fetch": {modelAltering(func(c *standin.Cited) { c.Text = "I fetched the feeds and found three stories." }), "qww", 1, ""},
 		"only talks":      {standin.ModelSays("I fetched the feeds and found that Zebra went bankrupt."), "qqq", 1, "no summaries"},

@@ -93,6 +93,12 @@ func (e *endpoint) inspect(ctx context.Context) *catalog {
 	return &e.catalog
 }
 
+// EnforcesSchemas reports whether the profile's endpoint is llama.cpp or
+// Ollama, which hold a reply to a schema's ranges, lengths and tuples too.
+func (c *Client) EnforcesSchemas(ctx context.Context) bool {
+	return c.chat.unusable == nil && (c.chat.inspect(ctx).ollama || c.chat.catalog.ownedBy("llamacpp"))
+}
+
 // Limits are the most tokens that one call to a model can take.
 type Limits struct {
 	Context int // prompt and reply together

@@ -24,6 +24,7 @@ type failure struct {
 	passing bool          // another attempt may work
 	wait    time.Duration // from Retry-After
 	billed  bool          // the provider may have done the work
+	aborted bool          // it says that it stopped, so only the prompt may be billed
 }
 
 func (f *failure) Error() string { return f.text }
@@ -86,7 +87,7 @@ func (e *endpoint) refusal(res *http.Response, body []byte) *failure {
 	says := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(said, w) })
 	}
-	f := &failure{billed: started, wait: retryAfter(res.Header.Get("Retry-After"))}
+	f := &failure{billed: started, aborted: started, wait: retryAfter(res.Header.Get("Retry-After"))}
 	var meaning string
 	switch {
 	case status == http.StatusUnauthorized:

@@ -228,12 +228,12 @@ func TestLocalEndpointIsFreeUntilItReportsACost(t *testing.T) {
 func TestCostWithoutTheProvidersFigure(t *testing.T) {
 	f := setUp(t)
 	f.Script(standin.ModelFails(403, "no"), raw(200, "garbled"),
-		raw(200, `{"choices":[{"message":{"content":"Hi"}}],"usage":{"prompt_tokens":1000,"completion_tokens":1000}}`))
-	for range 3 {
+		raw(200, `{"choices":[{"message":{"content":"Hi"}}],"usage":{"prompt_tokens":1000,"completion_tokens":1000}}`), standin.ModelFailsInside200(400, "stopped"))
+	for range 4 {
 		_, _ = f.ask(t)
 	}
 	refused, garbled, counted := f.calls[0], f.calls[1], f.calls[2]
-	if refused.Cost != 0 || garbled.Cost != f.reserved[1] || !counted.Estimated || fmt.Sprintf("%.5f", counted.Cost) != "0.00100" {
+	if stopped := f.calls[3]; stopped.Cost == 0 || stopped.Cost >= garbled.Cost || refused.Cost != 0 || garbled.Cost != f.reserved[1] || !counted.Estimated || fmt.Sprintf("%.5f", counted.Cost) != "0.00100" {
 		t.Errorf("%+v", f.calls)
 	}
 }

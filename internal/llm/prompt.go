@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -45,40 +46,42 @@ var productName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\w+\.js(?:/[\w.]+)+|[A-Z]{2,3}\.NET)$`)
 })
 
+// links yields where each link in s starts and ends.
+func links(s string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		offset := 0
+		for word := range strings.SplitAfterSeq(s, " ") {
+			// Most words can be spared the slow search.
+			if strings.ContainsAny(strings.TrimRight(word, ".,:)\"”’ \n"), ".:") {
+				for _, at := range link().FindAllStringIndex(word, -1) {
+					if !productName().MatchString(word[at[0]:at[1]]) && !yield(offset+at[0], offset+at[1]) {
+						return
+					}
+				}
+			}
+			offset += len(word)
+		}
+	}
+}
+
 // IndexLink returns where the first link in s starts, or -1.
 func IndexLink(s string) int {
-	if mayHoldLink(s) {
-		for _, at := range link().FindAllStringIndex(s, -1) {
-			if !productName().MatchString(s[at[0]:at[1]]) {
-				return at[0]
-			}
-		}
+	for start := range links(s) {
+		return start
 	}
 	return -1
 }
 
-// StripLinks replaces each link in s with "(link)". No model sees an address.
-func StripLinks(s string) string {
-	if !mayHoldLink(s) {
-		return s
-	}
-	return link().ReplaceAllStringFunc(s, func(found string) string {
-		if productName().MatchString(found) {
-			return found
-		}
-		return "(link)"
-	})
-}
+// LinkMark stands for a link in a prompt.
+const LinkMark = "(link)"
 
-// mayHoldLink spares most sentences the slow search.
-func mayHoldLink(s string) bool {
-	for {
-		i := strings.IndexAny(s, ".:")
-		if i < 0 || i == len(s)-1 {
-			return false
-		}
-		if s = s[i+1:]; s[0] != ' ' && s[0] != '\n' {
-			return true
-		}
+// StripLinks replaces each link in s with LinkMark. No model sees an address.
+func StripLinks(s string) string {
+	var stripped strings.Builder
+	kept := 0
+	for start, end := range links(s) {
+		stripped.WriteString(s[kept:start] + LinkMark)
+		kept = end
 	}
+	return stripped.String() + s[kept:]
 }

@@ -136,6 +136,8 @@ func (c *Client) attempt(ctx context.Context, j job) error {
 	case !e.mayCharge(), f != nil && !f.billed: // nothing to pay
 	case call.InputTokens > 0:
 		call.Cost, call.Estimated = rate.of(call.InputTokens, call.OutputTokens), true
+	case f != nil && f.aborted:
+		call.Cost, call.Estimated = rate.of(j.input, 0), true
 	default:
 		call.Cost, call.Estimated = worst, true
 	}
