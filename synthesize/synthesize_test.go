@@ -109,7 +109,7 @@ func TestSentencesAreKeptOrReplaced(t *testing.T) {
 		"sloppy numbers":    {standin.ModelSays(`{"stories":[{"story":"1","sentences":[{"sources":["[1]"],"text":"` + good + `"}]}]}`), "written: " + good, 0},
 		"changed number":    {first(cite(good, 1), cite("The linker may arrive in 2031.", 2)), "written: " + good + " quote: " + line2, 1},
 		"link":              {first(cite("The Marten compiler at marten.example builds large programs 12% faster.", 1)), "quote: " + line1, 1},
-		"packed":            {first(cite(good+" Critics hate the logo.", 1, 2)), "written: " + good + " quote: " + line2, 1},
+		"packed":            {first(cite(good+" Critics hate the logo.", 1)), "written: " + good, 1},
 		"no source":         {first(cite(good)), "quote: " + line1, 1},
 		"invented source":   {first(cite(good, 1, 99)), "quote: " + line1, 1},
 		"another story's":   {first(cite(line3, 3)), "quote: " + line1, 1},
