@@ -8,18 +8,26 @@ import (
 	"report/internal/text"
 )
 
+const (
+	shortText       = 3.5
+	undatedLikeness = 0.19
+	nearLikeness    = 0.15
+	leastAgreement  = 0.6
+	leastKnown      = 0.4
+)
+
 // leastLikeness is the cosine from which two docs may report one event. Short
 // texts are alike by chance more easily, and reports that are not known to be
 // close in time have more to prove.
 func leastLikeness(a, b *doc) float64 {
-	byLength := tune("short", 3.5) / float64(min(len(a.terms), len(b.terms))+2)
+	byLength := shortText / float64(min(len(a.terms), len(b.terms))+2)
 	switch apart := a.since.Sub(b.since).Abs(); {
 	case a.since.IsZero() || b.since.IsZero():
-		return max(byLength, tune("undated", 0.19))
+		return max(byLength, undatedLikeness)
 	case apart <= 2*day:
-		return max(byLength, tune("near", 0.15))
+		return max(byLength, nearLikeness)
 	default:
-		return max(byLength, min(tune("near", 0.15)*float64(apart)/float64(2*day), 0.8))
+		return max(byLength, min(nearLikeness*float64(apart)/float64(2*day), 0.8))
 	}
 }
 
@@ -28,7 +36,7 @@ func leastLikeness(a, b *doc) float64 {
 func headlinesAgree(ofA, spare probe, a, b *doc) bool {
 	spare.add(b, 1)
 	defer spare.clear(b)
-	return ofA.covers(b)+spare.covers(a) >= tune("agree", 0.6)
+	return ofA.covers(b)+spare.covers(a) >= leastAgreement
 }
 
 // editionsDiffer reports whether two headlines name different things of a

@@ -137,7 +137,7 @@ func (c *comparer) suggest(d *doc) (found []int32) {
 func (c *comparer) develops(d, old *doc) bool {
 	c.old.add(old, 1)
 	defer c.old.clear(old)
-	return c.old.covers(d) < tune("novel", 0.4) || slices.ContainsFunc(d.terms[:d.titleTerms], func(t term) bool {
+	return c.old.covers(d) < leastKnown || slices.ContainsFunc(d.terms[:d.titleTerms], func(t term) bool {
 		return c.old.weights[t.id()] == 0 && c.turning.weights[t.id()] > 0
 	})
 }
