@@ -14,9 +14,10 @@ func Comparable(language string) bool {
 	return code == "" || code == "en" || strings.Contains(language, "english")
 }
 
-// CheckIn checks a sentence of a digest that is written in the given language.
+// CheckIn checks a sentence of a digest. A digest has a language only when its
+// sentences were translated into it, and that may be English.
 func CheckIn(language, sentence string, evidence []string) error {
-	if Comparable(language) {
+	if language == "" {
 		return Check(sentence, evidence)
 	}
 	return CheckTranslated(sentence, evidence)
@@ -25,7 +26,7 @@ func CheckIn(language, sentence string, evidence []string) error {
 // CheckTheme checks a heading against the stories that stand under it.
 func CheckTheme(d *news.Digest, theme string) error {
 	evidence := ThemeEvidence(d.Stories, theme)
-	if Comparable(d.Language) {
+	if d.Language == "" {
 		return CheckHeading(theme, evidence)
 	}
 	return CheckTranslated(theme, evidence)

@@ -1,0 +1,140 @@
+package claim
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	//go:embed words/grammar.txt
+	grammarList string
+	//go:embed words/meaning.txt
+	meaningList string
+)
+
+// A cue is a set of the ways in which a statement can fall short of a fact.
+type cue uint8
+
+const (
+	negation cue = 1 << iota
+	doubt
+	allegation
+	future
+)
+
+// A spelling is what words/grammar.txt says about a word or phrase.
+type spelling struct {
+	part       string // article, preposition, join or filler; empty for a word with content
+	cue, weak  cue
+	number     float64
+	isNumber   bool
+	magnitude  float64
+	unit       string
+	currency   bool
+	amount     string
+	date, form string
+	past       bool
+}
+
+// A meaning is what words/meaning.txt says about a stem.
+type meaning struct {
+	known, glue, subject, grave bool
+	senses                      []int // sense n^1 is the opposite of sense n
+}
+
+var spellings = sync.OnceValue(func() map[string]spelling {
+	cues := map[string]cue{"negation": negation, "doubt": doubt, "allegation": allegation, "future": future}
+	all := map[string]spelling{}
+	eachLine(grammarList, func(section string, words []string) {
+		head := words[0]
+		value, _ := strconv.ParseFloat(head, 64)
+		for i, word := range words {
+			word = fold(word)
+			s := all[word]
+			switch section {
+			case "article", "preposition", "join", "filler":
+				s.part = section
+			case "negation", "doubt", "allegation", "future":
+				s.cue |= cues[section]
+			case "weak negation", "weak doubt", "weak allegation":
+				s.weak |= cues[strings.TrimPrefix(section, "weak ")]
+			case "number":
+				s.number, s.isNumber = value, true
+			case "magnitude":
+				s.magnitude = value
+			case "unit", "currency":
+				s.unit, s.currency = head, section == "currency"
+			case "amount":
+				s.amount = head
+			case "date":
+				s.date = head
+			case "form", "past":
+				s.form, s.past = head, section == "past"
+			}
+			if i > 0 || s.part != "" || s.cue|s.weak != 0 && s.form == "" && s.unit == "" {
+				all[word] = s
+			}
+		}
+	})
+	return all
+})
+
+var meanings = sync.OnceValue(func() map[string]meaning {
+	all := map[string]meaning{}
+	sense := 0
+	eachLine(meaningList, func(section string, words []string) {
+		sense = sense&^1 + 2
+		for _, word := range words {
+			if word == "|" {
+				sense++
+				continue
+			}
+			key := stem(fold(word))
+			m := all[key]
+			m.known, m.glue = true, m.glue || section == "glue"
+			m.subject = m.subject || section == "subject"
+			m.grave = m.grave || section == "grave"
+			if section == "sense" {
+				m.senses = append(m.senses, sense)
+			}
+			all[key] = m
+		}
+	})
+	return all
+})
+
+func eachLine(list string, visit func(section string, words []string)) {
+	section := ""
+	for line := range strings.Lines(list) {
+		switch line = strings.TrimSpace(line); {
+		case line == "" || line[0] == '#':
+		case line[0] == '[':
+			section = strings.Trim(line, "[]")
+		default:
+			visit(section, strings.Fields(line))
+		}
+	}
+}
+
+// fold removes case and accents.
+func fold(s string) string {
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if r >= 0x300 && r <= 0x36f {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(s)))
+}
+
+func stem(word string) string {
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return env.Current()
+}
