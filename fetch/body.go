@@ -7,14 +7,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
-	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // Both limits hold after decompression too.
@@ -103,30 +98,4 @@ func (r *reply) unpack(into *bytes.Buffer, limit int) error {
 	}
 	r.body, r.cut = into.Bytes(), into.Len() > limit
 	return nil
-}
-
-var declaredEncoding = regexp.MustCompile(`<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
-
-// toUTF8 decodes a document. Servers and templates claim UTF-8 by default, and
-// old labels outlive a move to it, so on that one question the bytes decide.
-func toUTF8(body []byte, contentType string) string {
-	if utf8.Valid(body) {
-		return string(body)
-	}
-	valid, wide := strings.ToValidUTF8(string(body), ""), 0
-	for i := range len(valid) {
-		wide += int(valid[i] >> 7)
-	}
-	if stray := len(body) - len(valid); wide >= 2*stray {
-		return valid
-	}
-	if m := declaredEncoding.FindSubmatch(body[:min(len(body), 1024)]); m != nil {
-		contentType = "text/xml; charset=" + string(m[1])
-	}
-	encoding, name, _ := charset.DetermineEncoding(body, contentType)
-	if name == "utf-8" {
-		encoding = charmap.Windows1252
-	}
-	decoded, _ := encoding.NewDecoder().Bytes(body) // bad bytes become U+FFFD, not errors
-	return string(decoded)
 }

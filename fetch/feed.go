@@ -119,7 +119,7 @@ func (fd feed) parse(r *reply, last *record) (*record, error) {
 	if sum == last.Sum {
 		return last, nil
 	}
-	doc, err := parseDocument(toUTF8(r.body, r.header.Get("Content-Type")))
+	doc, err := parseDocument(toUTF8(r.body, feedLabel(r.body, r.header.Get("Content-Type"))))
 	if err != nil {
 		return nil, err
 	}

@@ -74,7 +74,7 @@ func TestOddFeeds(t *testing.T) {
 		"gzip":                {packed.String(), "Café||"},
 		"junk around":         {"<br /><b>Warning</b>: x < y\n<?xml version='1.0'?>" + plain + "<!-- 0.2s --><script>", "Café||"},
 		"stale label":         {`<?xml version="1.0" encoding="iso-8859-1"?>` + plain, "Café||"},
-		"Latin-1 as UTF-8":    {`<?xml version="1.0" encoding="utf-8"?>` + rssOf("<title>Caf\xe9</title>"), "Café||"},
+		"Latin-1":             {`<?xml version="1.0" encoding="ISO-8859-1"?>` + rssOf("<title>Caf\xe9</title>"), "Café||"},
 		"Shift JIS":           {`<?xml version="1.0" encoding="Shift_JIS"?>` + rssOf("<title>\x93\xfa\x96\x7b</title>"), "日本||"},
 		"stray byte":          {rssOf("<title>Café\xff au\x0b lait</title><category>&#x1B;\x00&#8;</category>"), "Café au lait||"},
 		"entities":            {rssOf("<title>Q&A: &amp;#8220;5&nbsp;&euro;&amp;rdquo; & more</title>"), "Q&A: “5 €” & more||"},

@@ -114,6 +114,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestURLsAndSecretsNeedNoQuotesBetweenBrackets(t *testing.T) {
+	home := standin.NewHome(t)
+	home.Profile("p", "interests: Why? Who knows {yet}.", "feeds: [https://example.org/feed?id=1&key=${KEY}, {url: https://example.org/?b, username: me, password: ${PASSWORD}}]")
+	p := mustLoad(t, home, "p")
+	if p.Interests != "Why? Who knows {yet}." || p.Feeds[0].URL != "https://example.org/feed?id=1&key=${KEY}" ||
+		p.Feeds[1].URL != "https://example.org/?b" || p.Feeds[1].Password != "${PASSWORD}" {
+		t.Errorf("%q, %+v", p.Interests, p.Feeds)
+	}
+}
+
 func TestFindingAProfile(t *testing.T) {
 	home := standin.NewHome(t)
 	home.Write(".config/report/profiles/GoLang.yml", "title: Mine\n"+oneFeed)

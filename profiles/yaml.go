@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,15 +28,13 @@ func parseYAML(file, content string) (*yaml.Node, Problems) {
 	if !utf8.ValidString(content) {
 		return nil, Problems{file + ": the file is not UTF-8 text; save it as UTF-8"}
 	}
+	documents, err := YAMLDocuments(content)
+	if err != nil {
+		return nil, Problems{syntaxProblem(file, err)}
+	}
 	var root *yaml.Node
-	for documents := yaml.NewDecoder(strings.NewReader(content)); ; {
-		var document yaml.Node
-		err := documents.Decode(&document)
+	for _, document := range documents {
 		switch {
-		case errors.Is(err, io.EOF):
-			return root, nil
-		case err != nil:
-			return nil, Problems{syntaxProblem(file, err)}
 		case isEmpty(document.Content[0]):
 		case root != nil:
 			return nil, Problems{fmt.Sprintf("%s:%d: a second YAML document starts here; remove the --- line", file, document.Line)}
@@ -43,11 +42,46 @@ func parseYAML(file, content string) (*yaml.Node, Problems) {
 			root = document.Content[0]
 		}
 	}
+	return root, nil
+}
+
+// Between brackets, the parser ends a value at the ? of a URL and at the brace
+// of a ${NAME}. So, while it parses, characters that no text holds stand in for those.
+var (
+	readAsSyntax = regexp.MustCompile(`[\w/=]\?+|\$\{\w+\}`)
+	mask         = strings.NewReplacer("?", "\ufdd0", "{", "\ufdd1", "}", "\ufdd2")
+	unmask       = strings.NewReplacer("\ufdd0", "?", "\ufdd1", "{", "\ufdd2", "}")
+)
+
+// YAMLDocuments parses a profile or settings file as the loader does.
+func YAMLDocuments(content string) (documents []*yaml.Node, err error) {
+	decoder := yaml.NewDecoder(strings.NewReader(readAsSyntax.ReplaceAllStringFunc(content, mask.Replace)))
+	for {
+		document := new(yaml.Node)
+		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		}
+		unmaskAll(document)
+		documents = append(documents, document)
+	}
+}
+
+func unmaskAll(n *yaml.Node) {
+	for _, text := range []*string{&n.Value, &n.HeadComment, &n.LineComment, &n.FootComment} {
+		if *text != "" {
+			*text = unmask.Replace(*text)
+		}
+	}
+	for _, child := range n.Content {
+		unmaskAll(child)
+	}
 }
 
 func syntaxProblem(file string, err error) string {
-	if m := yamlLine.FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
-		file += ":" + m[1]
+	if m := yamlLine.FindStringSubmatch(err.Error()); m != nil {
+		file += ":" + cmp.Or(m[1], "1") // the parser leaves out the first line's number
 	}
 	return fmt.Sprintf(`%s: not valid YAML at or just after this line (%s). Indent with spaces, not tabs; close each [ and {; `+
 		`and put quotes around a value that holds ": " or starts with * @ or &.`, file, yamlLine.ReplaceAllString(err.Error(), ""))

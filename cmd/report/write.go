@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"report/internal/news"
 	"report/internal/run"
 	"report/internal/writing"
 )
@@ -27,8 +26,6 @@ func (c *writeCommand) Run(ctx context.Context, a *app) error {
 			return run.Result{}, usage("%v", err)
 		}
 		job.Attended = true // someone asked for this, so a failure needs no alert
-		return run.Compose(ctx, job, func(ctx context.Context, tools run.Tools, d *news.Digest) error {
-			return piece.Fill(ctx, tools.Client, d)
-		})
+		return run.Compose(ctx, job, piece.Fill)
 	})
 }

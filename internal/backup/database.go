@@ -18,48 +18,49 @@ import (
 )
 
 // restoreDatabase leaves a database that knows every digest on disk. current is
-// nil if it is missing or damaged. refused is true if replacing it needs force.
-func (r *restoration) restoreDatabase(current *store.Store) (refused bool, err error) {
+// nil if it is missing or damaged. One with digests of its own is replaced only
+// with force; otherwise it learns of the restored ones.
+func (r *restoration) restoreDatabase(current *store.Store) error {
 	_, archived := r.sums[databaseName]
 	if current != nil {
 		known, err := current.DigestIDs()
 		if err != nil {
-			return false, err
+			return err
 		}
 		// One that knows all the backup's digests is the same database, later.
 		behind := slices.ContainsFunc(digestIDs(r.sums), func(id string) bool { _, found := slices.BinarySearch(known, id); return !found })
-		if refused = archived && behind && len(known) > 0 && !r.force; refused || !archived || !behind {
+		if !archived || !behind || len(known) > 0 && !r.force {
 			fmt.Fprintln(r.out, "The database here is sound, and was kept.")
-			return refused, r.adopt(current)
+			return r.adopt(current)
 		}
 	} else if !archived && len(digestIDs(r.sums)) == 0 {
-		return false, nil
+		return nil
 	}
 
 	// The database is made ready before it takes its place, so that no crash
 	// leaves one in which delivered stories are new again.
 	staged, err := store.Open(r.staged)
 	if err != nil {
-		return false, err
+		return err
 	}
 	defer staged.Close()
 	staged.Archive = archive.Archive(r.dirs.Digests())
 	if err := staged.Check(); err != nil {
-		return false, err
+		return err
 	}
 	if err := errors.Join(r.adopt(staged), r.settleUnsent(staged), staged.Close()); err != nil {
-		return false, err
+		return err
 	}
 	for _, name := range []string{databaseName + "-journal", databaseName, "state/candidates"} {
 		if _, err := os.Lstat(place(r.dirs, name)); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err := errors.Join(os.MkdirAll(filepath.Join(r.aside, "state"), 0o700), os.Rename(place(r.dirs, name), filepath.Join(r.aside, name))); err != nil {
-			return false, err
+			return err
 		}
 	}
 	fmt.Fprintln(r.out, "Restored the database.")
-	return false, os.Rename(store.Path(r.staged), store.Path(r.dirs))
+	return os.Rename(store.Path(r.staged), store.Path(r.dirs))
 }
 
 func (r *restoration) adopt(state *store.Store) error {

@@ -73,10 +73,8 @@ func Restore(ctx context.Context, out io.Writer, dirs config.Dirs, path string, 
 		return fmt.Errorf("the restore is unfinished: %w. Mend that, and run it again", err)
 	}
 	fmt.Fprintf(out, "Verified %s. Files restored: %d.\n", path, len(wanted))
-	if keptDatabase, err := r.restoreDatabase(current); err != nil {
+	if err := r.restoreDatabase(current); err != nil {
 		return err
-	} else if keptDatabase {
-		differing = append(differing, store.Path(dirs))
 	}
 	if _, err := os.Stat(r.aside); err == nil {
 		fmt.Fprintf(out, "What was replaced is kept in %s.\n", r.aside)

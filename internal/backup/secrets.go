@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"regexp"
 	"slices"
@@ -60,15 +59,13 @@ func (s scrubber) scrub(name string, content []byte) (clean []byte, names []stri
 	var out bytes.Buffer
 	encoder, changed := yaml.NewEncoder(&out), false
 	encoder.SetIndent(2)
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); err == nil; {
-		var document yaml.Node
-		if err = decoder.Decode(&document); err == nil {
-			changed = s.visit(&document, "") || changed
-			err = encoder.Encode(&document)
-		}
+	documents, err := profiles.YAMLDocuments(string(text))
+	for _, document := range documents {
+		changed = s.visit(document, "") || changed
+		err = errors.Join(err, encoder.Encode(document))
 	}
 	switch {
-	case !errors.Is(err, io.EOF):
+	case err != nil:
 		return nil, nil, errors.New("it is not valid YAML, so any secret in it could not be taken out. `report check` shows the mistake")
 	case out.Len() == 0: // it has only comments
 		return []byte(s.inComment(string(text))), nil, nil

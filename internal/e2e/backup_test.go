@@ -113,13 +113,16 @@ func TestRestoreOverwritesOnlyWhenAsked(t *testing.T) {
 	standin.Contains(t, homeFile(t, h, "dotfiles/report.yaml"), "30d")
 	standin.Contains(t, homeContents(h), "config/config.yaml\nkeep: 90d")
 
-	other, _ := scheduledHome(t)
-	os.Rename(other.Dirs.Profiles()+"/news.yaml", other.Dirs.Profiles()+"/local.yaml")
-	other.Expect(0, "--profile", "local")
-	standin.Contains(t, other.Expect(1, "restore", path).Stderr, "state.db")
-	standin.Contains(t, other.Expect(0, "restore", "--force", path).Stdout, "Restored the database")
-	if d := other.Digest("--profile", "local"); len(d.Stories) > 0 {
-		t.Errorf("repeated: %+v", d.Stories)
+	for flag, want := range map[string]string{"--force=false": "is sound, and was kept", "--force": "Restored the database"} {
+		other, _ := scheduledHome(t)
+		os.Rename(other.Dirs.Profiles()+"/news.yaml", other.Dirs.Profiles()+"/local.yaml")
+		other.Expect(0, "--profile", "local")
+		standin.Contains(t, other.Expect(0, "restore", flag, path).Stdout, want)
+		for _, profile := range []string{"local", "news"} {
+			if d := other.Digest("--profile", profile); len(d.Stories) > 0 {
+				t.Errorf("with %s, %s repeated: %+v", flag, profile, d.Stories)
+			}
+		}
 	}
 }
 

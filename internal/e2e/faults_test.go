@@ -195,7 +195,7 @@ func TestAFullOrReadOnlyDiskLosesNothing(t *testing.T) {
 
 	mustWork(t, exec.Command("mount", "-o", "remount,ro", r.Dirs.State).Run())
 	for range 2 {
-		standin.Contains(t, r.Expect(1, "--profile", "town").Stderr, "read-only", r.Dirs.State)
+		standin.Contains(t, r.Expect(1, "--profile", "town").Stderr, "may write to it", r.Dirs.State)
 	}
 	r.inbox(t, 3)
 	mustWork(t, exec.Command("mount", "-o", "remount,rw", r.Dirs.State).Run())

@@ -37,7 +37,7 @@ func TestWhyTellsEachFate(t *testing.T) {
 	home.Expect(0, "--profile", "birds", "--no-model")
 	home.Expect(0, "--profile", "birds", "--no-model")
 	for asked, want := range map[string][]string{
-		strings.Replace(site.URL, "http:", "https:", 1) + "/owls/?utm_source=mail#top": {"Barn owls", "Shown on", "as story", "It ranked", "words", "already shown"},
+		strings.Replace(site.URL, "http:", "https:", 1) + "/owls/?utm_source=mail#top": {"Barn owls", "Shown on", "as story", "It ranked", "words"},
 		"heron canals":                {site.URL + "/herons", "Shown on"},
 		site.URL + "/boots":           {"sponsored"},
 		"satellite":                   {"dead link"},

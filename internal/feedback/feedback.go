@@ -83,7 +83,7 @@ func address(p *config.Profile) (string, error) {
 
 // Apply adds the marks that have arrived by mail to the profile's preferences,
 // each once, and counts them. Beside an error it may have applied some.
-func Apply(ctx context.Context, p *config.Profile, dirs config.Dirs, ledger Ledger) (applied int, err error) {
+func Apply(ctx context.Context, p *config.Profile, dirs config.Dirs, ledger Ledger, log *slog.Logger) (applied int, err error) {
 	if p.IMAP.Host == "" {
 		return 0, nil
 	}
@@ -127,7 +127,7 @@ func Apply(ctx context.Context, p *config.Profile, dirs config.Dirs, ledger Ledg
 			return 0, err
 		}
 		for _, mark := range dropped {
-			slog.Info("the preferences file is full, so a mark was dropped", "profile", p.Name, "mark", preferences.Line(mark))
+			log.Info("the preferences file is full, so a mark was dropped", "mark", preferences.Line(mark))
 		}
 	}
 	if saved, err = json.Marshal(done); err == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"log/slog"
 	"net"
 	"net/url"
 	"os"
@@ -75,7 +76,7 @@ func (r *reader) subjects(s *news.Story) (more, less string) {
 
 func (r *reader) expect(applied int, lines ...string) {
 	r.Helper()
-	if n, err := Apply(r.Context(), r.profile, r.dirs, r.ledger); err != nil || n != applied {
+	if n, err := Apply(r.Context(), r.profile, r.dirs, r.ledger, slog.Default()); err != nil || n != applied {
 		r.Fatalf("applied %d (%v), want %d", n, err, applied)
 	}
 	marks, err := preferences.Load(r.dirs, r.profile.Name)
@@ -162,7 +163,7 @@ func TestArchivedMailCountsAndWaitsForABrokenFile(t *testing.T) {
 	if err := files.Write(path, []byte("fewer: cats\n")); err != nil {
 		t.Fatal(err)
 	}
-	if n, err := Apply(t.Context(), r.profile, r.dirs, r.ledger); n != 0 || err == nil {
+	if n, err := Apply(t.Context(), r.profile, r.dirs, r.ledger, slog.Default()); n != 0 || err == nil {
 		t.Fatalf("applied %d (%v) to a broken file", n, err)
 	}
 	os.Remove(path)
@@ -199,7 +200,7 @@ func TestASilentServerIsGivenUp(t *testing.T) {
 		r := newReader(t, silent.Addr().(*net.TCPAddr).Port)
 		r.profile.IMAP.TLS = security
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-		if _, err := Apply(ctx, r.profile, r.dirs, r.ledger); err == nil || !strings.Contains(err.Error(), "did not answer") {
+		if _, err := Apply(ctx, r.profile, r.dirs, r.ledger, slog.Default()); err == nil || !strings.Contains(err.Error(), "did not answer") {
 			t.Errorf("%s: got %v", security, err)
 		}
 		cancel()

@@ -12,11 +12,6 @@ import (
 	"report/internal/news"
 )
 
-// Tools are what a writing job may use.
-type Tools struct {
-	Client *llm.Client // nil when no model may be called
-}
-
 func (r *run) client() *llm.Client {
 	return llm.New(llm.Options{Profile: r.Profile, HTTP: fetch.ServiceClient(), Budget: r.budget, CacheDir: r.Dirs.Cache})
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"report/internal/config"
+	"report/internal/llm"
 	"report/internal/news"
 )
 
@@ -73,13 +74,14 @@ func (r *run) mainJob(ctx context.Context) error {
 	return errors.Join(leftoverErr, buildErr, r.sendUnsent(ctx))
 }
 
-// Compose runs a writing job. fill makes the piece; it is then stored and
-// delivered like any digest, under the same lock and spending caps.
-func Compose(ctx context.Context, job Job, fill func(context.Context, Tools, *news.Digest) error) (Result, error) {
+// Compose runs a writing job. fill makes the piece, with a nil client if no
+// model may be called. It is then stored and delivered like any digest, under
+// the same lock and spending caps.
+func Compose(ctx context.Context, job Job, fill func(context.Context, *llm.Client, *news.Digest) error) (Result, error) {
 	job.Command = write
 	return supervise(ctx, job, func(ctx context.Context, r *run) error {
 		d := r.newDigest(news.KindWriting)
-		if err := fill(ctx, Tools{Client: r.writer(d)}, d); err != nil {
+		if err := fill(ctx, r.writer(d), d); err != nil {
 			return err
 		}
 		if err := r.keep(ctx, d, true); err != nil || job.DryRun {

@@ -50,7 +50,7 @@ func (r *run) applyFeedback(ctx context.Context) error {
 	if r.DryRun || r.Offline {
 		return nil
 	}
-	applied, err := feedback.Apply(ctx, r.Profile, r.Dirs, r.store.Memory(r.Profile.Name))
+	applied, err := feedback.Apply(ctx, r.Profile, r.Dirs, r.store.Memory(r.Profile.Name), r.log)
 	if applied > 0 {
 		r.log.Info("feedback applied", "marks", applied)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"report/profiles"
 )
 
 // A YAML encoder would drop blank lines, refold text and move comments. So the
@@ -26,14 +28,14 @@ func appendTo(content, key string, entries []string) (string, error) {
 	if content != "" && !strings.HasSuffix(content, "\n") {
 		content += "\n"
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(content), &document); err != nil {
+	documents, err := profiles.YAMLDocuments(content)
+	if err != nil {
 		return "", err
 	}
-	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
+	if len(documents) == 0 || documents[0].Content[0].Tag == "!!null" {
 		return content + key + ":\n" + bullets("  ", entries), nil
 	}
-	p, root := page(slices.Collect(strings.Lines(content))), document.Content[0]
+	p, root := page(slices.Collect(strings.Lines(content))), documents[0].Content[0]
 	if root.Kind != yaml.MappingNode || root.Line > len(p) {
 		return "", errLayout
 	}
@@ -148,7 +150,7 @@ func (p page) asList(name, value *yaml.Node, indent string, end int) string {
 
 // appendToFlow adds entries to the [list] with which s starts.
 func appendToFlow(s string, entries []string) (string, error) {
-	isList := func(s string) bool { return yaml.Unmarshal([]byte(s), new(yaml.Node)) == nil }
+	isList := func(s string) bool { _, err := profiles.YAMLDocuments(s); return err == nil }
 	// The closing bracket is the one without which the text does not parse.
 	closing := strings.LastIndexByte(s, ']')
 	for closing >= 0 && (!isList(s[:closing+1]) || isList(s[:closing])) {
