@@ -4,7 +4,7 @@ LINTER  := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 INSTALL := GOBIN=$(CURDIR)/.tools go install
 export CGO_ENABLED := 0
 
-.PHONY: build test lint test-models bench dist
+.PHONY: build test test-install test-models lint bench dist
 
 build:
 	go build -o bin/report ./cmd/report
@@ -13,15 +13,19 @@ test: .tools/mailpit
 	go test -timeout 30m ./...
 
 lint: .tools/golangci-lint
-	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
-	go vet -tags models ./...
-	.tools/golangci-lint run --build-tags models
+	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	go vet -tags install,models ./...
+	.tools/golangci-lint run --build-tags install,models
+
+test-install: .tools/mailpit
+	go test -tags install -run TestInstall -timeout 30m ./internal/e2e
 
 test-models:
 	scripts/test-models
 
 bench:
 	go test ./internal/bench -run NONE -bench . -benchtime 5x -timeout 60m
+	go test ./internal/search ./internal/vault -p 1 -run NONE -bench . -benchtime 3x -timeout 60m
 
 dist:
 	scripts/dist

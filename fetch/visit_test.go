@@ -18,7 +18,10 @@ func (r *reader) visit(address string) Page {
 const paragraph = "<p>The harbour ferry returned to service on Monday, after six weeks in dry dock, with a new engine and room for forty more bicycles.</p>"
 
 func page(title, head, body string) http.HandlerFunc {
-	return answer(fmt.Sprintf("<!doctype html><title>%s</title>%s<nav><a href=/>Home</a></nav><article>%s</article>", title, head, body))
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		fmt.Fprintf(w, "<!doctype html><title>%s</title>%s<nav><a href=/>Home</a></nav><article>%s</article>", title, head, body)
+	}
 }
 
 func TestWhatALinkLeadsTo(t *testing.T) {
