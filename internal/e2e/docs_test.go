@@ -53,7 +53,6 @@ func TestDocumentedSettingsLoad(t *testing.T) {
 func newDocsReader(t *testing.T) (*standin.Home, *standin.Site) {
 	home, otherSite := scheduledHome(t)
 	mail, model := standin.NewMailpit(t), standin.Model(t)
-	model.Page("/models", standin.ModelList("deepseek/deepseek-chat", "moonshotai/kimi-k2.6"))
 	home.Env = append(home.Env, mail.Env()...)
 	home.Settings(mail.Settings(), "llm: {base_url: "+model.URL+"}", "meaning: off")
 	home.Secrets("OPENROUTER_API_KEY=sk-or-example")
