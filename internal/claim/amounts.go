@@ -128,7 +128,7 @@ func (c *cursor) number(t *term) string {
 			c.at = end
 			return text // a version, or too long to be a quantity
 		}
-	case text == "hundred", text == "thousand", text == "million", text == "billion", text == "trillion", text == "十":
+	case slices.Contains([]string{"hundred", "thousand", "million", "billion", "trillion", "十"}, text):
 		value = s.magnitude
 	case !s.isNumber:
 		return ""
@@ -139,7 +139,9 @@ func (c *cursor) number(t *term) string {
 	if value = c.compound(value, inDigits, t.unit != ""); written != 0 {
 		t.scale = math.Round(value / written)
 	}
-	if _, next, _ := c.peek(); inDigits && c.at == afterDigits && t.unit == "" && next.unit == "" && strings.Contains(text, ".") {
+	_, next, _ := c.peek()
+	standsAlone := c.at == afterDigits && t.unit == "" && next.unit == ""
+	if standsAlone && strings.Contains(text, ".") {
 		return text // perhaps a version, and 1.20 is not 1.2
 	}
 	return strconv.FormatFloat(value, 'g', 15, 64)
@@ -158,12 +160,14 @@ func (c *cursor) compound(group float64, inDigits, money bool) float64 {
 		if short := strings.Index("mbt", text); len(text) == 1 && short >= 0 && (attached || money) {
 			s.magnitude = []float64{1e6, 1e9, 1e12}[short]
 		}
-		switch rest := int(group) % 100; {
+		rest := int(group) % 100
+		hasRoom := rest == 0 || rest%10 == 0 && s.number < 10 // twenty-one, but not "two three"
+		switch {
 		case s.magnitude >= 1000:
 			total, group = total+group*s.magnitude, 0
 		case s.magnitude > 0:
 			group *= s.magnitude
-		case !inDigits && s.isNumber && text != "second" && (rest == 0 || rest%10 == 0 && s.number < 10):
+		case !inDigits && s.isNumber && text != "second" && hasRoom:
 			group += s.number
 		default:
 			c.at = before
@@ -181,7 +185,7 @@ func withoutCommas(digits string) string {
 	return strings.ReplaceAll(digits, ",", "")
 }
 
-// unit reads what an amount is counted in, and per what.
+// unit reads what an amount is counted in.
 func (c *cursor) unit(t *term) {
 	if c.take("月") {
 		t.class, t.key = date, "month"+t.key
@@ -193,12 +197,4 @@ func (c *cursor) unit(t *term) {
 	if t.unit == "years" && c.take("old") {
 		t.unit = ""
 	}
-	before := c.at
-	if c.take("per", "/", "a", "an", "each", "every") {
-		if _, s, end := c.peek(); s.unit != "" {
-			t.rate, c.at = s.unit, end
-			return
-		}
-	}
-	c.at = before
 }

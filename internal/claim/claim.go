@@ -3,16 +3,17 @@
 // known kind of mistake was found, not that the sentence is true.
 //
 // The result depends on the arguments alone, so a stored digest can be checked
-// again. Both sides are read into terms (terms.go, amounts.go) and laid side by
-// side (align.go). Then each rule looks for one kind of mistake.
+// again. Both sides are read into terms (term.go, reader.go) and laid side by
+// side (align.go). Then each rule that Check lists looks for one kind of mistake.
+//
+// The rules' constants are round values that pass the edits in testdata while
+// refusing few supported sentences of RAGTruth. docs/checking.md has the figures.
 package claim
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 )
 
 // Check returns nil when the evidence carries the sentence, and else says why not.
@@ -24,7 +25,14 @@ func Check(sentence string, evidence []string) error {
 		return err
 	}
 	c := compare(read(sentence), read(evidence...))
-	return firstProblem(c.missingFact, c.changedMood, c.swappedRoles, c.misplaced, c.takenPlace, c.splicedName, c.changedAmount, c.replacedWord, c.addedClause, c.tooLoose)
+	return firstProblem(
+		c.missingFact, c.changedAmount, c.splicedName, c.replacedName, // facts.go
+		c.changedMood,                                         // mood.go
+		c.swappedRoles, c.swappedPrepositions, c.wrongSubject, // roles.go
+		c.reversedWord, c.misplacedFigure, c.tradedAmounts, // rivals.go
+		c.takenSlot,                // slots.go
+		c.addedContent, c.tooLoose, // content.go
+	)
 }
 
 func firstProblem(rules ...func() error) error {
@@ -36,6 +44,12 @@ func firstProblem(rules ...func() error) error {
 	return nil
 }
 
+func errMissing(text string) error { return fmt.Errorf("%q is not in the evidence", text) }
+
+func errInstead(said, source string) error {
+	return fmt.Errorf("it says %q where the evidence says %q", said, source)
+}
+
 // maxHeading is the most terms that a heading may have.
 const maxHeading = 10
 
@@ -45,12 +59,14 @@ func CheckHeading(heading string, evidence []string) error {
 	if err := checkForm(heading, evidence); err != nil {
 		return err
 	}
-	said := read(heading)
+	if err := checkQuotations(heading, evidence); err != nil {
+		return err
+	}
+	said, source := read(heading), read(evidence...)
 	if len(said.terms) > maxHeading {
 		return errors.New("it is too long for a heading")
 	}
-	source := read(evidence...)
-	said.terms = slices.DeleteFunc(said.terms, func(t term) bool { return (t.glue || t.subject) && len(source.byKey[t.key]) == 0 })
+	said.terms = slices.DeleteFunc(said.terms, func(t term) bool { return t.isGeneral() && len(source.byKey[t.key]) == 0 })
 	for i := range said.terms {
 		if t := &said.terms[i]; t.class == name && t.known {
 			t.class = ordinary // a heading may give any word a capital
@@ -58,35 +74,9 @@ func CheckHeading(heading string, evidence []string) error {
 	}
 	c := compare(said, source)
 	if gaps := c.gaps(); len(gaps) > 0 {
-		return fmt.Errorf("%q is not in the evidence", quote(gaps[0].added))
+		return errMissing(said.quote(gaps[0].added))
 	}
-	return firstProblem(func() error { return checkQuotations(heading, evidence) }, c.changedMood, c.swappedRoles)
-}
-
-// CheckTranslated checks only what compares across languages: the form, the
-// numbers in digits, and the names that no language respells, such as GPT-4o.
-func CheckTranslated(sentence string, evidence []string) error {
-	if err := checkForm(sentence, evidence); err != nil {
-		return err
-	}
-	said, source := read(sentence), read(evidence...)
-	amongOtherScripts := strings.ContainsFunc(sentence, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
-	for i := range said.terms {
-		t := &said.terms[i]
-		fixedName := t.class == name && t.text[0] <= unicode.MaxASCII &&
-			(amongOtherScripts || t.text[1:] != strings.ToLower(t.text[1:]) && t.text != strings.ToUpper(t.text) || strings.ContainsFunc(t.text, unicode.IsDigit))
-		if fixedName && len(source.matches(t)) == 0 || t.digits != "" && !slices.ContainsFunc(source.terms, t.translates) {
-			return fmt.Errorf("%q is not in the evidence", t.text)
-		}
-	}
-	return nil
-}
-
-// translates allows for the points and commas of other languages, and for units that the lists lack.
-func (t *term) translates(source term) bool {
-	symbol := func(unit string) bool { return unit != "" && strings.Contains("%$€£¥", unit) }
-	return (t.key == source.key || t.digits == source.digits && t.scale == source.scale || "month"+t.key == source.key) &&
-		(t.unit == source.unit || !symbol(t.unit) || !symbol(source.unit))
+	return firstProblem(c.changedMood, c.swappedRoles)
 }
 
 // CheckIdea checks a suggestion of the model's own. It may say new things, but
@@ -96,11 +86,13 @@ func CheckIdea(idea string, material []string) error {
 		return err
 	}
 	said, source := read(idea), read(material...)
-	for i := range said.terms {
-		t := &said.terms[i]
+	for _, t := range said.terms {
 		countsParts := t.class == amount && t.digits == "" && t.unit == "" && len(t.key) == 1 // "two ways to"
-		found := slices.ContainsFunc(source.matches(t), func(j int) bool { return t.unit == "" || t.unit == source.terms[j].unit })
-		if !found && !countsParts && t.class != ordinary && !t.known {
+		if t.class == ordinary || t.known || countsParts {
+			continue
+		}
+		sameUnit := func(j int) bool { return t.unit == "" || t.unit == source.terms[j].unit }
+		if !slices.ContainsFunc(source.matches(&t), sameUnit) {
 			return fmt.Errorf("%q is not in the material", t.text)
 		}
 	}

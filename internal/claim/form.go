@@ -52,10 +52,11 @@ func checkForm(sentence string, evidence []string) error {
 		return errors.New("it holds a control or invisible character")
 	}
 	sentence = plain(sentence)
+	source := sync.OnceValue(func() string { return plain(strings.Join(evidence, "\n")) })
 	for _, b := range bans() {
 		for _, found := range b.pattern.FindAllString(sentence, -1) {
 			found = strings.TrimSpace(found)
-			if !b.quotable || !slices.ContainsFunc(evidence, func(e string) bool { return strings.Contains(plain(e), found) }) {
+			if !b.quotable || !strings.Contains(source(), found) {
 				return fmt.Errorf("it holds %s (%q)", b.what, found)
 			}
 		}
@@ -89,15 +90,16 @@ func checkQuotations(sentence string, evidence []string) error {
 	spelled := func(s string) string {
 		var b strings.Builder
 		for _, w := range split(s) {
-			if unicode.In(firstRune(w.text), unicode.Letter, unicode.Digit) {
+			if w.isAlphanumeric() {
 				b.WriteString(" " + w.folded)
 			}
 		}
 		return b.String() + " "
 	}
+	source := sync.OnceValue(func() string { return spelled(strings.Join(evidence, " ")) })
 	for _, found := range quoted().FindAllStringSubmatch(plain(sentence), -1) {
 		quotation := found[1] + found[2]
-		if !strings.Contains(spelled(strings.Join(evidence, " ")), spelled(quotation)) {
+		if !strings.Contains(source(), spelled(quotation)) {
 			return fmt.Errorf("the quotation %q is not in the evidence", quotation)
 		}
 	}

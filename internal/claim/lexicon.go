@@ -31,60 +31,80 @@ const (
 
 // A spelling is what words/grammar.txt says about a word or phrase.
 type spelling struct {
-	part       string // article, preposition, join or filler; empty for a word with content
-	cue, weak  cue
-	number     float64
-	isNumber   bool
-	magnitude  float64
-	unit       string
-	currency   bool
-	amount     string
-	date, form string
-	past       bool
+	part        string // article, preposition, join or filler; empty for a word with content
+	cue, weak   cue
+	form        string // the usual spelling
+	past, grave bool
+
+	isNumber, currency bool
+	number, magnitude  float64
+	unit, amount, date string
+}
+
+func (s spelling) startsAmount() bool {
+	return s.isNumber || s.currency || s.magnitude > 0 || s.amount != ""
 }
 
 // A meaning is what words/meaning.txt says about a stem.
 type meaning struct {
-	known, glue, subject, grave bool
-	senses                      []int // sense n^1 is the opposite of sense n
+	known, glue, subject bool
+	senses               []int // sense n^1 is the opposite of sense n
 }
 
 var spellings = sync.OnceValue(func() map[string]spelling {
-	cues := map[string]cue{"negation": negation, "doubt": doubt, "allegation": allegation, "future": future}
 	all := map[string]spelling{}
 	eachLine(grammarList, func(section string, words []string) {
-		head := words[0]
-		value, _ := strconv.ParseFloat(head, 64)
 		for i, word := range words {
 			word = fold(word)
 			s := all[word]
-			switch section {
-			case "article", "preposition", "join", "filler":
-				s.part = section
-			case "negation", "doubt", "allegation", "future":
-				s.cue |= cues[section]
-			case "weak negation", "weak doubt", "weak allegation":
-				s.weak |= cues[strings.TrimPrefix(section, "weak ")]
-			case "number":
-				s.number, s.isNumber = value, true
-			case "magnitude":
-				s.magnitude = value
-			case "unit", "currency":
-				s.unit, s.currency = head, section == "currency"
-			case "amount":
-				s.amount = head
-			case "date":
-				s.date = head
-			case "form", "past":
-				s.form, s.past = head, section == "past"
+			if !s.noteKind(section) {
+				if i == 0 {
+					continue
+				}
+				s.noteValue(section, words[0])
 			}
-			if i > 0 || s.part != "" || s.cue|s.weak != 0 && s.form == "" && s.unit == "" {
-				all[word] = s
-			}
+			all[word] = s
 		}
 	})
 	return all
 })
+
+// noteKind records a section that is a plain list of words, and is false for any other.
+func (s *spelling) noteKind(section string) bool {
+	cues := map[string]cue{"negation": negation, "doubt": doubt, "allegation": allegation, "future": future}
+	switch section {
+	case "article", "preposition", "join", "filler":
+		s.part = section
+	case "negation", "doubt", "allegation", "future":
+		s.cue |= cues[section]
+	case "weak negation", "weak doubt", "weak allegation":
+		s.weak |= cues[strings.TrimPrefix(section, "weak ")]
+	case "grave":
+		s.grave = true
+	default:
+		return false
+	}
+	return true
+}
+
+// noteValue records a section in which the head of each line is what the other words mean.
+func (s *spelling) noteValue(section, head string) {
+	value, _ := strconv.ParseFloat(head, 64)
+	switch section {
+	case "number":
+		s.number, s.isNumber = value, true
+	case "magnitude":
+		s.magnitude = value
+	case "unit", "currency":
+		s.unit, s.currency = head, section == "currency"
+	case "amount":
+		s.amount = head
+	case "date":
+		s.date = head
+	case "form", "past":
+		s.form, s.past = head, section == "past"
+	}
+}
 
 var meanings = sync.OnceValue(func() map[string]meaning {
 	all := map[string]meaning{}
@@ -96,11 +116,10 @@ var meanings = sync.OnceValue(func() map[string]meaning {
 				sense++
 				continue
 			}
-			key := stem(fold(word))
+			key := stem(americanized(fold(word)))
 			m := all[key]
 			m.known, m.glue = true, m.glue || section == "glue"
 			m.subject = m.subject || section == "subject"
-			m.grave = m.grave || section == "grave"
 			if section == "sense" {
 				m.senses = append(m.senses, sense)
 			}
@@ -131,6 +150,16 @@ func fold(s string) string {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFD.String(s)))
+}
+
+// americanized respells optimise and organisation, which the stemmer knows only with a z.
+func americanized(word string) string {
+	for _, ending := range []string{"ise", "ises", "ised", "iser", "isers", "ising", "isation", "isations"} {
+		if base, found := strings.CutSuffix(word, ending); found && len(base) > 4 {
+			return base + "iz" + ending[2:]
+		}
+	}
+	return word
 }
 
 func stem(word string) string {

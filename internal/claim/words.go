@@ -17,6 +17,27 @@ type word struct {
 	spaced       bool // a space comes before it
 }
 
+func (w word) isCapital() bool { return unicode.IsUpper(firstRune(w.text)) }
+
+func (w word) isAllCapitals() bool {
+	return len(w.text) > 1 && w.isCapital() && w.text == strings.ToUpper(w.text)
+}
+
+func (w word) isNumeral() bool { return unicode.IsDigit(firstRune(w.text)) }
+
+func (w word) isAlphanumeric() bool { return w.isNumeral() || unicode.IsLetter(firstRune(w.text)) }
+
+// isInitials spots D.C, whose last point is a word of its own.
+func (w word) isInitials() bool {
+	return len(w.text) > 2 && w.text[1] == '.' && w.isAllCapitals()
+}
+
+// isSpelledAsName spots iOS, x86, net.Conn and C++, which are names wherever they stand.
+func (w word) isSpelledAsName() bool {
+	first, size := utf8.DecodeRuneInString(w.text)
+	return isKatakana(first) || strings.ContainsFunc(w.text[size:], unicode.IsUpper) || strings.ContainsAny(w.text, "0123456789._+#")
+}
+
 // longestPhrase is the number of words in the longest phrase of the lists.
 const longestPhrase = 4
 
@@ -69,15 +90,24 @@ func wordLength(s string) int {
 	for last := first; n < len(s); {
 		r, size := utf8.DecodeRuneInString(s[n:])
 		next, _ := utf8.DecodeRuneInString(s[n+size:])
-		joins := strings.ContainsRune("._'", r) && inWord(next) ||
-			strings.ContainsRune(",:", r) && unicode.IsDigit(last) && unicode.IsDigit(next) ||
-			strings.ContainsRune("+#", r) && unicode.IsLetter(first) && !inWord(next)
-		if !joins && !inWord(r) {
+		if !continuesWord(first, last, r, next) {
 			break
 		}
 		last, n = r, n+size
 	}
 	return n
+}
+
+func continuesWord(first, last, r, next rune) bool {
+	switch r {
+	case '.', '_', '\'':
+		return inWord(next)
+	case ',', ':':
+		return unicode.IsDigit(last) && unicode.IsDigit(next)
+	case '+', '#':
+		return unicode.IsLetter(first) && !inWord(next)
+	}
+	return inWord(r)
 }
 
 func inWord(r rune) bool {
@@ -105,7 +135,7 @@ func phrase(words []word) (text string, s spelling, length int) {
 		}
 		joined += w.folded
 		found, listed := spellings()[joined]
-		if listed || i == 0 || i > 0 && isUnspaced(firstRune(joined)) && meanings()[joined].known {
+		if i == 0 || listed || isUnspaced(firstRune(joined)) && meanings()[joined].known {
 			text, s, length = joined, found, i+1
 		}
 	}
