@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"report/deliver"
 	"report/internal/news"
 )
 
@@ -31,7 +32,14 @@ var fieldNames = map[string]string{
 // The facts are read from the digest's JSON, and empty values are left out. So
 // a field that a later release adds is sealed from then on, and does not
 // disturb the seals of older digests.
-func Seal(d *news.Digest) { d.Seals = checksums(d) }
+//
+// The Markdown is sealed as it renders now, because another release or time
+// zone may render the same digest differently.
+func Seal(d *news.Digest) {
+	if d.Seals = checksums(d); d.Seals != nil {
+		d.Seals[markdownSeal] = checksum(deliver.Render(d, "markdown"))
+	}
+}
 
 func checksums(d *news.Digest) map[string]string {
 	unsealed := *d
@@ -89,7 +97,7 @@ func prune(value any) any {
 }
 
 func checksum(value any) string {
-	data, _ := json.Marshal(value) // it was decoded from JSON
+	data, _ := json.Marshal(value) // it is a string, or was decoded from JSON
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:6])
 }
@@ -102,6 +110,7 @@ func brokenSeals(d *news.Digest) []string {
 	now := checksums(d)
 	all := maps.Clone(d.Seals)
 	maps.Copy(all, now)
+	delete(all, markdownSeal)
 	var problems []string
 	reported := "" // an entry that came or went stands for all its fields
 	for _, name := range slices.SortedFunc(maps.Keys(all), inReadingOrder) {
