@@ -17,26 +17,19 @@ const (
 	mostLiking     = 3
 )
 
-func (p *pool) textMarks() []news.Mark {
-	return slices.DeleteFunc(slices.Clone(p.Marks), func(m news.Mark) bool { return m.Text == "" })
-}
-
-func signOf(m news.Mark) float64 {
-	if m.More {
-		return 1
-	}
-	return -1
-}
+// A doc's cosine with a marked headline counts a little at any size, and much
+// more above sameSubject.
+var (
+	likingOfLikeness    = tune("lm", 0.5)
+	likingOfSameSubject = tune("ls", 2)
+	sameSubject         = tune("ss", 0.4)
+)
 
 // applyMarks sets each doc's preference.
 func (p *pool) applyMarks() {
 	p.likeByWords()
-	sourceMarks := slices.DeleteFunc(slices.Clone(p.Marks), func(m news.Mark) bool { return m.Source == "" })
 	for _, d := range p.open {
-		d.liking += p.phraseLiking(d, liked) - p.phraseLiking(d, disliked)
-		if len(sourceMarks) > 0 {
-			d.liking += sourceLiking(d, sourceMarks)
-		}
+		d.liking += p.phraseLiking(d, liked) - p.phraseLiking(d, disliked) + p.sourceLiking(d)
 		d.parts.Preference = math.Exp2(min(max(d.liking, -mostLiking), mostLiking))
 	}
 }
@@ -51,54 +44,84 @@ func (p *pool) phraseLiking(d *doc, as role) float64 {
 	return 0
 }
 
-func sourceLiking(d *doc, marks []news.Mark) (liking float64) {
-	host := "." + hostOf(d.URL)
-	for _, m := range marks {
-		if strings.EqualFold(m.Source, d.Source) || strings.HasSuffix(host, "."+strings.TrimPrefix(strings.ToLower(m.Source), "www.")) {
-			liking = likingOfSource * signOf(m)
+// sourceLiking goes by the last mark that names the doc's source or site.
+func (p *pool) sourceLiking(d *doc) float64 {
+	for _, m := range slices.Backward(p.Marks) {
+		if m.Source != "" && (strings.EqualFold(m.Source, d.Source) || isOnSite(d.URL, m.Source)) {
+			return likingOfSource * signOf(m)
 		}
 	}
-	return liking
+	return 0
 }
 
-// likeByWords compares each doc with the marked headlines.
+func isOnSite(address, site string) bool {
+	site = strings.TrimPrefix(strings.ToLower(site), "www.")
+	return strings.Contains(strings.ToLower(address), site) && strings.HasSuffix("."+hostOf(address), "."+site)
+}
+
+// likeByMeaning compares the shortlist with the marked headlines.
+func (p *pool) likeByMeaning(docs []*doc, vectors, marked []embedding) {
+	for m, share := range sharesOf(p.textMarks()) {
+		for i, d := range docs {
+			d.liking += share * likingFor(meaning.Similarity(vectors[i], marked[m]))
+		}
+	}
+}
+
+// likeByWords does the same for the contenders that were not embedded.
 func (p *pool) likeByWords() {
 	marks := p.textMarks()
 	if len(marks) == 0 {
 		return
 	}
-	r, marked := p.newReader(), make([]*doc, len(marks))
+	docs := slices.DeleteFunc(p.promising(), func(d *doc) bool { return d.fit != unmeasured })
+	reader, marked := p.newReader(), make([]*doc, len(marks))
 	for i, m := range marks {
-		marked[i] = r.readText(m.Text, "")
+		marked[i] = reader.readText(m.Text, "")
 	}
-	taste := p.vocabulary.newProbe()
-	for i, share := range shares(marks) {
-		taste.add(marked[i], share)
-	}
-	for _, d := range p.open {
-		d.liking += tune("lw", 2) * taste.dot(d)
-	}
-}
-
-func (p *pool) likeByMeaning(docs []*doc, vectors, marked [][]float32) {
-	for j, share := range shares(p.textMarks()) {
-		for i, d := range docs {
-			d.liking += tune("lm", 1) * share * meaning.Similarity(vectors[i], marked[j])
+	probe := p.vocabulary.newProbe()
+	for m, share := range sharesOf(marks) {
+		probe.add(marked[m], 1)
+		for _, d := range docs {
+			d.liking += share * likingFor(tune("lw", 2)*probe.dot(d))
 		}
+		probe.clear(marked[m])
 	}
 }
 
-// shares gives each mark its signed weight. As in Rocchio's method, a less
-// counts for less: what it rejects was close enough to the topic to be shown.
-func shares(marks []news.Mark) []float64 {
-	count, weights := map[bool]float64{}, make([]float64, len(marks))
+func likingFor(cosine float64) float64 {
+	return likingOfLikeness*cosine + likingOfSameSubject*max(cosine-sameSubject, 0)
+}
+
+// sharesOf gives each mark its signed weight. Marks of one kind share a weight
+// that grows with the root of their number, so that many do not drown the query.
+func sharesOf(marks []news.Mark) []float64 {
+	count := map[bool]float64{}
 	for _, m := range marks {
 		count[m.More]++
 	}
+	shares := make([]float64, len(marks))
 	for i, m := range marks {
-		if weights[i] = 1 / math.Sqrt(count[m.More]); !m.More {
-			weights[i] *= -tune("less", 0.5)
-		}
+		shares[i] = signOf(m) / math.Sqrt(count[m.More])
 	}
-	return weights
+	return shares
+}
+
+func signOf(m news.Mark) float64 {
+	if m.More {
+		return 1
+	}
+	return -1
+}
+
+// textMarks are the marks on stories and on words.
+func (p *pool) textMarks() []news.Mark {
+	return slices.DeleteFunc(slices.Clone(p.Marks), func(m news.Mark) bool { return m.Text == "" })
+}
+
+func (p *pool) markedGists() (gists []string) {
+	for _, m := range p.textMarks() {
+		gists = append(gists, gistOf(m.Text, "", m.URL))
+	}
+	return gists
 }

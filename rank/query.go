@@ -43,6 +43,12 @@ type phraseKey struct {
 	role  role
 }
 
+// What a phrase counts beside an ordinary keyword.
+var (
+	interestWeight = tune("iw", 0.1)
+	centralWeight  = tune("cw", 1.5) // a keyword that the interests name too
+)
+
 // chatter is what people say about their interests, rather than the interests.
 const chatter = "want like love enjoy read follow interested care show keep tell give current news article post paper story " +
 	"especially including mostly mainly also really please use useful work people new main thing stuff anything everything " +
@@ -120,6 +126,19 @@ func (q *query) addInterests(prose string, alone bool) {
 			q.subjects = append(q.subjects, strings.Join(telling, " "))
 		}
 	}
+}
+
+// weightOf says how much a phrase counts in BM25.
+func (q *query) weightOf(p phrase) float64 {
+	switch {
+	case p.role == keyword && p.In(q.interests):
+		return centralWeight
+	case p.role == keyword, p.role == interest && !q.has(keyword):
+		return 1
+	case p.role == interest:
+		return interestWeight
+	}
+	return 0
 }
 
 // has reports whether any phrase has the role.

@@ -89,8 +89,12 @@ func Relevance(ctx context.Context, in Input) (scores []float64, notes []string)
 func (p *pool) scoreRelevance(ctx context.Context) {
 	p.result.Method = "BM25"
 	p.scoreWords()
-	if p.Meaning != nil {
-		p.scoreMeaning(ctx)
+	unit := unitOf(p.open)
+	if p.Meaning != nil && p.scoreMeaning(ctx, unit) {
+		p.result.Method = "BM25 and meaning (" + p.Meaning.Name() + ")"
+		p.addWordFeedback(unit * tune("wf", 0.5))
+	} else {
+		p.addWordFeedback(unit)
 	}
 	p.applyMarks()
 }

@@ -86,26 +86,45 @@ func defaultModel() (*meaning.Model, error) {
 // printRankScores also plays a reader who marks the top ten of each topic's
 // first pool, as more if it is relevant and as less if not.
 func printRankScores(pools []rankPool, embedder rank.Embedder, out io.Writer) {
-	var plain, byWords, byInterests, unmarked, marked average
+	var byWords average
+	for _, pool := range pools {
+		byWords.add(nDCG(pool.ranked(nil, nil)))
+	}
+	full := scoreRanking(pools, embedder)
+	interestsOnly := scoreRanking(withoutKeywords(pools), embedder)
+	fmt.Fprintf(out, "nDCG@10 %s over %d pools\n", full.all, len(pools))
+	fmt.Fprintf(out, "  with meaning off: %s\n", byWords)
+	fmt.Fprintf(out, "  with interests and no keywords: %s\n", interestsOnly.all)
+	fmt.Fprintf(out, "  on the %d later pools: %s, and %s after ten marks\n", full.later.count, full.later, full.laterWithMarks)
+	fmt.Fprintf(out, "  the same with no keywords: %s, and %s after ten marks\n", interestsOnly.later, interestsOnly.laterWithMarks)
+}
+
+// rankScores are means of nDCG. The later pools are all but each topic's first.
+type rankScores struct{ all, later, laterWithMarks average }
+
+func scoreRanking(pools []rankPool, embedder rank.Embedder) (scores rankScores) {
 	marks := map[string][]news.Mark{}
 	for _, pool := range pools {
 		ranked := pool.ranked(embedder, nil)
-		plain.add(nDCG(ranked))
-		byWords.add(nDCG(pool.ranked(nil, nil)))
-		if earlier, later := marks[pool.Topic]; later {
-			unmarked.add(nDCG(ranked))
-			marked.add(nDCG(pool.ranked(embedder, earlier)))
-		} else {
-			for _, it := range ranked[:min(len(ranked), topPlaces)] {
-				marks[pool.Topic] = append(marks[pool.Topic], news.Mark{More: it.Relevant, Text: it.Title, URL: it.URL})
-			}
+		scores.all.add(nDCG(ranked))
+		if earlier, isLater := marks[pool.Topic]; isLater {
+			scores.later.add(nDCG(ranked))
+			scores.laterWithMarks.add(nDCG(pool.ranked(embedder, earlier)))
+			continue
 		}
-		pool.Keywords = nil
-		byInterests.add(nDCG(pool.ranked(embedder, nil)))
+		for _, it := range ranked[:min(len(ranked), topPlaces)] {
+			marks[pool.Topic] = append(marks[pool.Topic], news.Mark{More: it.Relevant, Text: it.Title, URL: it.URL})
+		}
 	}
-	fmt.Fprintf(out, "nDCG@10 %s over %d pools\n", plain, len(pools))
-	fmt.Fprintf(out, "  with meaning off: %s\n  with interests and no keywords: %s\n", byWords, byInterests)
-	fmt.Fprintf(out, "  on the %d later pools: %s, and %s after ten marks\n", marked.count, unmarked, marked)
+	return scores
+}
+
+func withoutKeywords(pools []rankPool) []rankPool {
+	pools = slices.Clone(pools)
+	for i := range pools {
+		pools[i].Keywords = nil
+	}
+	return pools
 }
 
 func (pool rankPool) ranked(embedder rank.Embedder, marks []news.Mark) []labelledItem {
