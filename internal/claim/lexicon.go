@@ -48,6 +48,7 @@ func (s spelling) startsAmount() bool {
 // A meaning is what words/meaning.txt says about a stem.
 type meaning struct {
 	known, glue, subject bool
+	twoWay               bool  // a verb whose parties can change places
 	senses               []int // sense n^1 is the opposite of sense n
 }
 
@@ -120,6 +121,7 @@ var meanings = sync.OnceValue(func() map[string]meaning {
 			m := all[key]
 			m.known, m.glue = true, m.glue || section == "glue"
 			m.subject = m.subject || section == "subject"
+			m.twoWay = m.twoWay || section == "two-way"
 			if section == "sense" {
 				m.senses = append(m.senses, sense)
 			}

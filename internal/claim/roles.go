@@ -21,8 +21,7 @@ func (c *comparison) swappedRoles() error {
 
 // mayBeVerb leaves out the verbs whose parties can change places harmlessly.
 func (t *term) mayBeVerb() bool {
-	twoWay := slices.Contains([]string{"say", "meet", "partner", "merg", "includ", "call", "name", "know"}, t.key)
-	return t.class == ordinary && (t.bare || t.lead == "to") && !twoWay
+	return t.class == ordinary && (t.bare || t.lead == "to") && !t.twoWay
 }
 
 // swappedAround reports whether the parties on the two sides of term i are on
