@@ -1,8 +1,8 @@
 package fetch
 
 import (
-	"mime"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -18,16 +18,20 @@ func toUTF8(body []byte, contentType string) string {
 	return string(decoded)
 }
 
-var declaredEncoding = regexp.MustCompile(`<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+var (
+	declaredEncoding = regexp.MustCompile(`<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+	impliesUTF8      = regexp.MustCompile(`<\?xml|^\s*\{`)
+)
 
-// feedLabel returns the content type that a feed goes by: its XML declaration,
-// else the server's header, else UTF-8, as XML and JSON prescribe.
+// feedLabel returns the content type that a feed gives itself, as the XML and
+// JSON standards read it, or else the server's.
 func feedLabel(body []byte, header string) string {
-	if m := declaredEncoding.FindSubmatch(body[:min(len(body), 256)]); m != nil {
+	start := body[:min(len(body), 256)]
+	if m := declaredEncoding.FindSubmatch(start); m != nil {
 		return "text/xml; charset=" + string(m[1])
 	}
-	if _, parameters, _ := mime.ParseMediaType(header); parameters["charset"] != "" {
-		return header
+	if impliesUTF8.Match(start) && !strings.Contains(strings.ToLower(header), "charset=") {
+		return "text/xml; charset=utf-8"
 	}
-	return "text/xml; charset=utf-8"
+	return header
 }
