@@ -102,9 +102,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		t.Errorf("feed %s, max_age %s", got, want.MaxAge)
 	}
 	for name, content := range map[string]string{
-		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"UTF-16":       utf16,
-		"markers":      "---\n" + clean + "---\n",
+		"BOM and CRLF":    "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16":          utf16,
+		"no-break spaces": strings.ReplaceAll(clean, ": ", ":\u00a0"),
+		"markers":         "---\n" + clean + "---\n",
 		"typed loosely": "Keywords: golang, 1.20\nDEPTH: Deep\nmax_age: 2 Weeks\ntimezone: america/new york\nschedule: 0  7 * * 7\n" +
 			"subreddits: golang\nexclude:\nfeeds:\n  - ./a.xml\n  -\n",
 	} {

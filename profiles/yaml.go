@@ -28,6 +28,9 @@ func parseYAML(file, content string) (*yaml.Node, Problems) {
 	if !utf8.ValidString(content) {
 		return nil, Problems{file + ": the file is not UTF-8 text; save it as UTF-8"}
 	}
+	if strings.HasPrefix(strings.TrimSpace(content), "```") {
+		return nil, Problems{file + ":1: the file starts with a Markdown code fence; remove the ``` lines"}
+	}
 	documents, err := YAMLDocuments(content)
 	if err != nil {
 		return nil, Problems{syntaxProblem(file, err)}
@@ -53,8 +56,12 @@ var (
 	unmask       = strings.NewReplacer("\ufdd0", "?", "\ufdd1", "{", "\ufdd2", "}")
 )
 
+// pastedSpace finds the no-break spaces that text copied from a web page has where YAML needs plain ones.
+var pastedSpace = regexp.MustCompile(`(?m)(^[ \x{a0}]*-?|[:,])\x{a0}+`)
+
 // YAMLDocuments parses a profile or settings file as the loader does.
 func YAMLDocuments(content string) (documents []*yaml.Node, err error) {
+	content = pastedSpace.ReplaceAllStringFunc(content, func(s string) string { return strings.ReplaceAll(s, "\u00a0", " ") })
 	decoder := yaml.NewDecoder(strings.NewReader(readAsSyntax.ReplaceAllStringFunc(content, mask.Replace)))
 	for {
 		document := new(yaml.Node)

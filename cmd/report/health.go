@@ -9,8 +9,8 @@ import (
 )
 
 type healthCommands struct {
-	Status statusCommand `cmd:"" help:"Show each profile's runs, unsent digests, failing sources and spend. It exits 1 if anything needs attention." example:"report status" example:"report status --mail"`
-	Doctor doctorCommand `cmd:"" help:"Try the settings, sources, key, mail server, schedule and disk. It sends nothing unless asked." example:"report doctor" example:"report doctor --profile golang --send"`
+	Status statusCommand `cmd:"" help:"Show each profile's runs, unsent digests, failing sources and spend. It exits 1 if anything needs attention." example:"report status\nreport status --mail"`
+	Doctor doctorCommand `cmd:"" help:"Try the settings, sources, key, mail server, schedule and disk. It sends nothing unless asked." example:"report doctor\nreport doctor --profile golang --send"`
 }
 
 type healthFlags struct {

@@ -13,7 +13,7 @@ import (
 )
 
 type jobCommands struct {
-	Run   runCommand   `cmd:"" default:"withargs" help:"Build, store and deliver a digest. This is the default command." example:"report --profile golang" example:"report --profile golang --dry-run --format markdown"`
+	Run   runCommand   `cmd:"" default:"withargs" help:"Build, store and deliver a digest. This is the default command." example:"report --profile golang\nreport --profile golang --dry-run --format markdown"`
 	Build buildCommand `cmd:"" help:"Build and store a digest, for send to deliver." example:"report build --profile golang"`
 	Send  sendCommand  `cmd:"" help:"Deliver what is stored and unsent." example:"report send --profile golang"`
 }

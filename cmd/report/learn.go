@@ -14,7 +14,7 @@ import (
 )
 
 type learnCommands struct {
-	Why  whyCommand  `cmd:"" help:"Tell what became of an item." example:"report why https://go.dev/blog/go1.26" example:"report why garbage collector"`
+	Why  whyCommand  `cmd:"" help:"Tell what became of an item." example:"report why https://go.dev/blog/go1.26\nreport why garbage collector"`
 	More moreCommand `cmd:"" help:"Ask for more like a story, on some words or from a source." example:"report more --profile golang profiling"`
 	Less lessCommand `cmd:"" help:"Ask for less like a story, on some words or from a source." example:"report less --profile golang medium.com"`
 }

@@ -9,7 +9,7 @@ import (
 )
 
 type mailCommands struct {
-	Mail mailCommand `cmd:"" help:"Mail yourself any text, Markdown or file." example:"report mail \"Backup done\" \"All 3 disks are copied.\"" example:"git log -5 --oneline | report mail \"Changes\" - chart.png"`
+	Mail mailCommand `cmd:"" help:"Mail yourself any text, Markdown or file." example:"report mail \"Backup done\" \"All 3 disks are copied.\"\ngit log -5 --oneline | report mail \"Changes\" - chart.png"`
 }
 
 type mailCommand struct {

@@ -97,14 +97,11 @@ func asMeant(args []string) []string {
 	return args
 }
 
-// addExamples shows each command's example tags in its help.
+// addExamples shows each command's example tag in its help.
 func addExamples(parser *kong.Kong) error {
 	return kong.Visit(parser.Model, func(visited kong.Visitable, next kong.Next) error {
 		if node, ok := visited.(*kong.Node); ok && node.Tag != nil && node.Tag.Has("example") {
-			node.Detail += "\n\nExample:"
-			for _, example := range node.Tag.GetAll("example") {
-				node.Detail += "\n  " + example
-			}
+			node.Detail += "\n\nExample:\n  " + strings.ReplaceAll(node.Tag.Get("example"), "\n", "\n  ")
 		}
 		return next(nil)
 	})

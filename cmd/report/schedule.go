@@ -10,7 +10,7 @@ import (
 )
 
 type scheduleCommands struct {
-	Cron cronCommand `cmd:"" help:"Print, install or remove the profiles' schedules." example:"report cron" example:"report cron install --profile golang"`
+	Cron cronCommand `cmd:"" help:"Print, install or remove the profiles' schedules." example:"report cron\nreport cron install --profile golang"`
 }
 
 type cronCommand struct {

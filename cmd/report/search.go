@@ -16,7 +16,7 @@ import (
 )
 
 type searchCommands struct {
-	Search searchCommand `cmd:"" help:"Search past digests, or a vault." example:"report search garbage collector --since 30d" example:"report search --vault ~/Notes --tag go generics"`
+	Search searchCommand `cmd:"" help:"Search past digests, or a vault." example:"report search garbage collector --since 30d\nreport search --vault ~/Notes --tag go generics"`
 }
 
 type searchCommand struct {

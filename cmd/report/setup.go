@@ -20,7 +20,7 @@ import (
 
 type setupCommands struct {
 	Demo   demoCommand   `cmd:"" help:"Run the whole pipeline on sample feeds, with no network." example:"report demo"`
-	Init   initCommand   `cmd:"" help:"Write the settings and the secrets file. It overwrites nothing." example:"report init" example:"report init --email me@gmail.com --timezone Asia/Jakarta"`
+	Init   initCommand   `cmd:"" help:"Write the settings and the secrets file. It overwrites nothing." example:"report init\nreport init --email me@gmail.com --timezone Asia/Jakarta"`
 	Check  checkCommand  `cmd:"" help:"Validate settings and profiles, with no network." example:"report check"`
 	Schema schemaCommand `cmd:"" help:"Print the JSON Schema of a profile, for editors." example:"report schema > profile.schema.json"`
 }

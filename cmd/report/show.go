@@ -8,7 +8,7 @@ import (
 )
 
 type showCommands struct {
-	Show showCommand `cmd:"" help:"Print a stored digest." example:"report show --profile golang" example:"report show --list"`
+	Show showCommand `cmd:"" help:"Print a stored digest." example:"report show --profile golang\nreport show --list"`
 }
 
 type showCommand struct {

@@ -16,7 +16,7 @@ import (
 )
 
 type sourceCommands struct {
-	Add    addCommand    `cmd:"" help:"Try a source, and add it to a profile." example:"report add --profile golang go.dev/blog" example:"report add --profile golang r/golang"`
+	Add    addCommand    `cmd:"" help:"Try a source, and add it to a profile." example:"report add --profile golang go.dev/blog\nreport add --profile golang r/golang"`
 	Import importCommand `cmd:"" help:"Add the feeds in an OPML file to a profile." example:"report import feedly.opml --profile reading"`
 	Export exportCommand `cmd:"" help:"Print the sources as OPML, without secrets." example:"report export > feeds.opml"`
 }

@@ -16,7 +16,7 @@ import (
 )
 
 type verifyCommands struct {
-	Verify verifyCommand `cmd:"" help:"Check a stored digest again, against its seals and its evidence." example:"report verify" example:"report verify 2027-01-31 --profile golang --links"`
+	Verify verifyCommand `cmd:"" help:"Check a stored digest again, against its seals and its evidence." example:"report verify\nreport verify 2027-01-31 --profile golang --links"`
 }
 
 type verifyCommand struct {

@@ -9,7 +9,7 @@ import (
 )
 
 type writeCommands struct {
-	Write writeCommand `cmd:"" help:"Draft an outline, a research brief or angles from your notes and past stories." example:"report write --profile vault \"an outline for a post on garbage collection\"" example:"report write --profile vault --tag go --prompt angles"`
+	Write writeCommand `cmd:"" help:"Draft an outline, a research brief or angles from your notes and past stories." example:"report write --profile vault \"an outline for a post on garbage collection\"\nreport write --profile vault --tag go --prompt angles"`
 }
 
 type writeCommand struct {

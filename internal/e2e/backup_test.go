@@ -115,7 +115,7 @@ func TestRestoreOverwritesOnlyWhenAsked(t *testing.T) {
 
 	for flag, want := range map[string]string{"--force=false": "is sound, and was kept", "--force": "Restored the database"} {
 		other, _ := scheduledHome(t)
-		os.Rename(other.Dirs.Profiles()+"/news.yaml", other.Dirs.Profiles()+"/local.yaml")
+		mustWork(t, os.Rename(other.Dirs.Profiles()+"/news.yaml", other.Dirs.Profiles()+"/local.yaml"))
 		other.Expect(0, "--profile", "local")
 		standin.Contains(t, other.Expect(0, "restore", flag, path).Stdout, want)
 		for _, profile := range []string{"local", "news"} {

@@ -25,8 +25,8 @@ func learnHome(t *testing.T, settings ...string) (*standin.Home, *standin.Site) 
 	return home, site
 }
 
-func learnedText(home *standin.Home, profile string) string {
-	content, _ := os.ReadFile(preferences.Path(home.Dirs, profile))
+func learnedText(home *standin.Home) string {
+	content, _ := os.ReadFile(preferences.Path(home.Dirs, "birds"))
 	return string(content)
 }
 
@@ -69,12 +69,12 @@ func TestMoreAndLessKnowWhatIsMeant(t *testing.T) {
 		"example.org/2026/urban-foxes-return.html": "less: urban foxes return <https://example.org/2026/urban-foxes-return.html>",
 	} {
 		standin.Contains(t, home.Expect(0, "less", typed).Stdout, want+"\n")
-		standin.Contains(t, learnedText(home, "birds"), want+"\n")
+		standin.Contains(t, learnedText(home), want+"\n")
 	}
 	home.Expect(0, "more", site.URL+"/owls")
 	home.Expect(0, "more", "--words", "Field", "Notes")
-	standin.Contains(t, learnedText(home, "birds"), "more: Barn owls", "more: Field Notes")
-	standin.Lacks(t, learnedText(home, "birds"), "less: Barn owls")
+	standin.Contains(t, learnedText(home), "more: Barn owls", "more: Field Notes")
+	standin.Lacks(t, learnedText(home), "less: Barn owls")
 	standin.Contains(t, home.Expect(2, "more", "https://example.org/?p=1").Stderr, "give words")
 
 	other := standin.NewSite(t, "Other", standin.Post{Title: "Foxes"})
@@ -123,7 +123,7 @@ func TestALinkInTheMailReachesThePreferences(t *testing.T) {
 	if exit := home.Expect(0, "--profile", "birds", "--no-model"); exit.Stdout+exit.Stderr != "" {
 		t.Errorf("the run printed %+v", exit)
 	}
-	if got := learnedText(home, "birds"); !strings.HasSuffix(got, "\nless: "+first.Stories[0].Title+" <"+first.Stories[0].URL+">\n") || strings.Count(got, "\n") != 2 {
+	if got := learnedText(home); !strings.HasSuffix(got, "\nless: "+first.Stories[0].Title+" <"+first.Stories[0].URL+">\n") || strings.Count(got, "\n") != 2 {
 		t.Errorf("the preferences are\n%s", got)
 	}
 }

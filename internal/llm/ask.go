@@ -95,6 +95,7 @@ func (c *Client) ask(ctx context.Context, model string, r Request) (reply Reply,
 	return reply, err
 }
 
+//nolint:staticcheck // max_tokens is deprecated, but some providers refuse its successor
 func (c *Client) openAIChat(ctx context.Context, x *exchange, model string, r Request) (Reply, error) {
 	request := openai.ChatCompletionRequest{Model: model, Messages: r.messages(), MaxTokens: r.MaxTokens}
 	if r.Schema != nil {

@@ -18,7 +18,7 @@ func (r *run) client() *llm.Client {
 
 // writer returns the client for writing, or nil, with the reason in the receipt.
 func (r *run) writer(d *news.Digest) *llm.Client {
-	endpoint, _ := url.Parse(string(r.Profile.LLM.BaseURL))
+	endpoint, _ := url.Parse(r.Profile.LLM.BaseURL)
 	switch {
 	case r.NoModel:
 		note(d, "Made of quotes, because of --no-model.")

@@ -211,7 +211,7 @@ func (r *run) deliveryJob() deliver.Job {
 }
 
 func (r *run) canReach(destination string) bool {
-	return !r.Offline || destination == "folder" || destination == "atom" || destination == "email" && isLoopback(string(r.Profile.Email.Host))
+	return !r.Offline || destination == "folder" || destination == "atom" || destination == "email" && isLoopback(r.Profile.Email.Host)
 }
 
 // day names a day as the reader knows it.
