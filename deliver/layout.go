@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/news"
 	"report/internal/text"
 )
@@ -74,7 +76,7 @@ func (l layout) preheader() string {
 func (l layout) head() section {
 	dateline := []span{plain(l.Created.In(l.zone).Format("Monday 2 January 2006, 15:04 MST"))}
 	if l.Kind == news.KindDigest {
-		dateline = append(dateline, plain(count(len(l.Stories), "story", "stories")))
+		dateline = append(dateline, plain(english.Plural(len(l.Stories), "story", "stories")))
 	}
 	s := section{headed(masthead, 1, plain(l.name())), line(byline, dot, dateline...)}
 	s.add(bounded(notice, strings.Split(text.CleanLines(strings.Join(l.Notices, "\n")), "\n"), 25)...)

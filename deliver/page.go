@@ -144,14 +144,6 @@ func (s span) webURL() string {
 	return ""
 }
 
-// count returns "1 story" or "3 stories".
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
-
 // rightToLeft reports whether the first letter of s is from such a script.
 func rightToLeft(s string) bool {
 	for _, r := range s {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/news"
 	"report/internal/text"
 )
@@ -17,7 +20,7 @@ func receiptOf(d *news.Digest) section {
 		for i := range r.Sources {
 			items += r.Sources[i].Items
 		}
-		facts = append(facts, plain(answered(r)), plain(count(items, "item", "items")+" read"))
+		facts = append(facts, plain(answered(r)), plain(english.Plural(items, "item", "items")+" read"))
 	}
 	if len(d.Stories) > 0 {
 		if r.Ranking != "" {
@@ -26,7 +29,7 @@ func receiptOf(d *news.Digest) section {
 		facts = append(facts, plain(authorship(r)))
 	}
 	if r.DeadLinks > 0 {
-		facts = append(facts, plain(count(r.DeadLinks, "dead link", "dead links")+" left out"))
+		facts = append(facts, plain(english.Plural(r.DeadLinks, "dead link", "dead links")+" left out"))
 	}
 	if r.Cost > 0 {
 		facts = append(facts, plainf("cost $%.4f", max(r.Cost, 0.0001)))
@@ -39,7 +42,7 @@ func receiptOf(d *news.Digest) section {
 	s.add(line(receipt, dot, facts...))
 	if r.SentencesReplaced > 0 {
 		s.add(line(receipt, "", plainf("%s did not pass the check and gave way to the source’s own words.",
-			count(r.SentencesReplaced, "sentence", "sentences"))))
+			english.Plural(r.SentencesReplaced, "sentence", "sentences"))))
 	}
 	s.add(bounded(receipt, r.Notes, 15)...)
 	s.add(bounded(receipt, bySource(r, "Could not read %s: %s", func(o *news.Outcome) (string, bool) { return o.Error, !o.OK }), 15)...)
@@ -51,7 +54,7 @@ func receiptOf(d *news.Digest) section {
 }
 
 func answered(r *news.Receipt) string {
-	return fmt.Sprintf("%d of %s answered", r.Answered(), count(len(r.Sources), "source", "sources"))
+	return fmt.Sprintf("%s of %s answered", humanize.Comma(int64(r.Answered())), english.Plural(len(r.Sources), "source", "sources"))
 }
 
 func authorship(r *news.Receipt) string {
@@ -61,7 +64,7 @@ func authorship(r *news.Receipt) string {
 	case r.SentencesWritten == 0:
 		return "quotes only, with " + r.Model
 	}
-	return fmt.Sprintf("%s written by %s and checked", count(r.SentencesWritten, "sentence", "sentences"), r.Model)
+	return fmt.Sprintf("%s written by %s and checked", english.Plural(r.SentencesWritten, "sentence", "sentences"), r.Model)
 }
 
 // bySource makes one line for each thing that is said of any sources.

@@ -138,7 +138,7 @@ func TestReceiptIsBounded(t *testing.T) {
 		d.Receipt.Sources = append(d.Receipt.Sources, news.Outcome{Name: fmt.Sprint("Feed ", i), Error: fmt.Sprint("cause ", i%100)})
 	}
 	got := Render(d, "text")
-	standin.Contains(t, got, "14 of 5014 sources answered", "Feed 700 and 42 more: cause 0", "… and 85 more")
+	standin.Contains(t, got, "14 of 5,014 sources answered", "Feed 700 and 42 more: cause 0", "… and 85 more")
 	if len(got) > 6000 {
 		t.Errorf("%d bytes", len(got))
 	}

@@ -55,19 +55,10 @@ func pause(ctx context.Context, d time.Duration) error {
 	}
 }
 
-// A redactedError keeps the causes of an error, but not its secrets.
-type redactedError struct {
-	message string
-	cause   error
-}
-
-func (e redactedError) Error() string { return e.message }
-func (e redactedError) Unwrap() error { return e.cause }
-
-// redacted also makes one clean line of it, since it may quote a server.
+// redacted removes secrets from an error, and makes one clean line of it, since it may quote a server.
 func redacted(p *config.Profile, err error) error {
 	if err == nil {
 		return nil
 	}
-	return redactedError{text.Shorten(text.Clean(p.Secrets.Redact(err.Error())), 1000), err}
+	return config.Reworded(err, text.Shorten(text.Clean(p.Secrets.Redact(err.Error())), 1000))
 }

@@ -38,7 +38,7 @@ func emailProblems(p *config.Profile) []string {
 	if _, err := e.Recipients(); err != nil && len(e.To) > 0 {
 		problems = append(problems, err.Error())
 	}
-	if loopback := strings.EqualFold(e.Host, "localhost") || net.ParseIP(e.Host).IsLoopback(); e.TLS == "none" && e.Username != "" && !loopback {
+	if e.TLS == "none" && e.Username != "" && !config.IsLoopback(e.Host) {
 		problems = append(problems, "email.tls is none, so the password would cross the network in the clear: use starttls or implicit, or remove email.username")
 	}
 	return problems

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/news"
 	"report/internal/text"
 )
@@ -214,5 +216,5 @@ func figure(n *int, one, many string) string {
 	if n == nil {
 		return ""
 	}
-	return count(*n, one, many)
+	return english.Plural(*n, one, many)
 }

@@ -81,7 +81,7 @@ func sendWebhook(ctx context.Context, job Job, d *news.Digest) error {
 		err = w.postJSON(ctx, job.Attempt, d)
 	}
 	if err != nil {
-		return redactedError{hidden.Redact(err.Error()), err}
+		return config.Reworded(err, hidden.Redact(err.Error()))
 	}
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/search"
 	"report/internal/vault"
 	"report/profiles"
@@ -76,7 +78,7 @@ func (c *searchCommand) digests(ctx context.Context, a *app, words string, since
 	result.Print(a.out, a.colour)
 	switch len(result.Hits) {
 	case 0:
-		fmt.Fprintf(a.out, "Nothing matches in %s.\n", count(result.Digests, "digest"))
+		fmt.Fprintf(a.out, "Nothing matches in %s.\n", english.Plural(result.Digests, "digest", ""))
 	case limit:
 		fmt.Fprintf(a.out, "\nThese are the best %d. For more, raise --limit.\n", limit)
 	}

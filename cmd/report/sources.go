@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/opml"
 	"report/internal/subscribe"
 	"report/internal/text"
@@ -45,7 +47,7 @@ func (c *addCommand) Run(ctx context.Context, a *app) error {
 		fmt.Fprintf(a.out, "Added %s to %s\n", trial.Title, change.Path)
 		warn("It could not be read just now: " + trial.Problem)
 	} else {
-		fmt.Fprintf(a.out, "Added %s, with %s, to %s\n", trial.Title, count(trial.Items, "item"), change.Path)
+		fmt.Fprintf(a.out, "Added %s, with %s, to %s\n", trial.Title, english.Plural(trial.Items, "item", ""), change.Path)
 	}
 	return nil
 }
@@ -75,9 +77,9 @@ func (c *importCommand) Run(a *app) error {
 		return usage("%v", err)
 	}
 	a.tellOfNewProfile(change)
-	fmt.Fprintf(a.out, "Added %s to %s\n", count(change.Added, "source"), change.Path)
+	fmt.Fprintf(a.out, "Added %s to %s\n", english.Plural(change.Added, "source", ""), change.Path)
 	if change.Present > 0 {
-		fmt.Fprintf(a.out, "Skipped %s that it already had.\n", count(change.Present, "source"))
+		fmt.Fprintf(a.out, "Skipped %s that it already had.\n", english.Plural(change.Present, "source", ""))
 	}
 	return nil
 }
@@ -115,11 +117,4 @@ func warn(notes ...string) {
 	for _, note := range notes {
 		fmt.Fprintln(os.Stderr, text.Clean(note))
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -90,3 +90,15 @@ func (s Secrets) Redact(text string) string {
 	}
 	return text
 }
+
+// Reworded returns an error of the same kind as cause, but with none of its
+// words, which may hold a secret.
+func Reworded(cause error, message string) error { return reworded{cause, message} }
+
+type reworded struct {
+	cause   error
+	message string
+}
+
+func (e reworded) Error() string { return e.message }
+func (e reworded) Unwrap() error { return e.cause }

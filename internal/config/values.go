@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"net"
 	"regexp"
 	"strconv"
 	"strings"
@@ -125,4 +126,9 @@ func (s Schedule) Next(t time.Time) time.Time {
 		return time.Time{}
 	}
 	return parsed.Next(t)
+}
+
+// IsLoopback reports whether a host's name or address is this machine's loopback.
+func IsLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"net/netip"
 	"net/url"
 
 	"report/fetch"
@@ -22,7 +21,7 @@ func (r *run) writer(d *news.Digest) *llm.Client {
 	switch {
 	case r.NoModel:
 		note(d, "Made of quotes, because of --no-model.")
-	case r.Offline && (endpoint == nil || !isLoopback(endpoint.Hostname())):
+	case r.Offline && (endpoint == nil || !config.IsLoopback(endpoint.Hostname())):
 		note(d, "Made of quotes, because --offline keeps the model out of reach.")
 	default:
 		return r.client()
@@ -51,9 +50,4 @@ func (r *run) openMeaning(ctx context.Context, d *news.Digest) *meaning.Model {
 		return nil
 	}
 	return model
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && address.IsLoopback()
 }

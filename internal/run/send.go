@@ -12,6 +12,7 @@ import (
 	"report/deliver"
 	"report/fetch"
 	"report/internal/archive"
+	"report/internal/config"
 	"report/internal/feedback"
 	"report/internal/news"
 	"report/internal/store"
@@ -211,7 +212,7 @@ func (r *run) deliveryJob() deliver.Job {
 }
 
 func (r *run) canReach(destination string) bool {
-	return !r.Offline || destination == "folder" || destination == "atom" || destination == "email" && isLoopback(r.Profile.Email.Host)
+	return !r.Offline || destination == "folder" || destination == "atom" || destination == "email" && config.IsLoopback(r.Profile.Email.Host)
 }
 
 // day names a day as the reader knows it.

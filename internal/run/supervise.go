@@ -143,7 +143,7 @@ func (r *run) conclude(ctx context.Context, err error) error {
 	if !stoppedByUser && !r.delivered && !errors.Is(err, errNoSource) {
 		r.alert(ctx, message)
 	}
-	return redacted{message, err}
+	return config.Reworded(err, message)
 }
 
 func (r *run) describe(err error) string {
@@ -152,15 +152,6 @@ func (r *run) describe(err error) string {
 	}
 	return r.Profile.Secrets.Redact(err.Error())
 }
-
-// redacted keeps an error's kind, but not its words.
-type redacted struct {
-	message string
-	cause   error
-}
-
-func (e redacted) Error() string { return e.message }
-func (e redacted) Unwrap() error { return e.cause }
 
 // pruneDaily deletes what is older than the settings' keep, once a day. The
 // files are shared, so one profile's own keep does not decide.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/news"
 	"report/internal/text"
 )
@@ -210,7 +212,7 @@ func (r *reporter) describe(c change) string {
 	edit := "headings, code, formatting or properties only"
 	switch added := c.added(); {
 	case added > 0:
-		edit = count(added, "sentence", "sentences") + " added or changed"
+		edit = english.Plural(added, "sentence", "sentences") + " added or changed"
 	case len(c.note.Passages) < len(c.was.Passages):
 		edit = "text removed"
 	case !slices.Equal(c.note.Passages, c.was.Passages):

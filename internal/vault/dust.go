@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/news"
 )
 
@@ -43,7 +45,7 @@ func (r *reporter) dust(links graph) []news.Story {
 		case duplicate:
 			s.Why, s.Also = "Near-duplicate of "+quoted(original), []news.Report{r.reportOf(original)}
 		case forgotten:
-			s.Why = fmt.Sprintf("Untouched for %s, with no links in or out", count(int(r.Now.Sub(c.touched)/day), "day", "days"))
+			s.Why = fmt.Sprintf("Untouched for %s, with no links in or out", english.Plural(int(r.Now.Sub(c.touched)/day), "day", "days"))
 		}
 		stories = append(stories, s)
 	}

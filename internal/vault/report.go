@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"time"
 
 	"report/internal/config"
@@ -199,13 +198,6 @@ func share[T comparable](r *reporter, part string, entries []T, most int, kind f
 
 func (r *reporter) say(format string, args ...any) {
 	r.remarks = append(r.remarks, fmt.Sprintf(format, args...))
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
 }
 
 func quoted(n *note) string { return "“" + n.title() + "”" }

@@ -22,6 +22,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/files"
 	"report/internal/text"
 )
@@ -216,7 +218,7 @@ func (v *vault) unreadNotes() []string {
 	}
 	var notes []string
 	for why, n := range causes {
-		notes = append(notes, fmt.Sprintf("%s of the vault could not be read: %s.", count(n, "file or folder", "files or folders"), why))
+		notes = append(notes, fmt.Sprintf("%s of the vault could not be read: %s.", english.Plural(n, "file or folder", "files or folders"), why))
 	}
 	slices.Sort(notes)
 	return notes

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"report/internal/llm"
 	"report/internal/news"
 	"report/internal/text"
@@ -132,7 +134,7 @@ func (r *reporter) vectorsOf(ctx context.Context, name string, notes []*note, em
 			if ctx.Err() != nil {
 				err = errors.New("the time for it ran out")
 			}
-			r.say("%s could not be compared by meaning this time: %v.", count(left, "note", "notes"), err)
+			r.say("%s could not be compared by meaning this time: %v.", english.Plural(left, "note", "notes"), err)
 			break
 		}
 		for i, n := range batch {

@@ -1,0 +1,56 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"report/internal/standin"
+)
+
+// The files in testdata/format-1 were written by the first release, and are never made again.
+func TestWhatTheFirstReleaseStoredStillOpens(t *testing.T) {
+	t.Parallel()
+	fixture, _ := filepath.Abs("testdata/format-1")
+	for name, bringBack := range map[string]func(*testing.T, *standin.Home){
+		"in place": func(t *testing.T, h *standin.Home) {
+			mustWork(t, os.CopyFS(h.Dirs.Config, os.DirFS(fixture+"/config")))
+			mustWork(t, os.CopyFS(h.Dirs.State, os.DirFS(fixture+"/state")))
+		},
+		"from a backup": func(_ *testing.T, h *standin.Home) { h.Expect(0, "restore", fixture+"/backup.tar.gz") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := standin.NewHome(t)
+			bringBack(t, h)
+			standin.Contains(t, h.Expect(0, "show", "--profile", "town").Stdout, "Harbour bridge reopens", "31 Dec 2026, 10:00", "240 corroded bolts")
+			standin.Contains(t, h.Expect(0, "search", "bolts").Stdout, "town.example/bridge")
+			h.Expect(0, "verify", "--profile", "town")
+			h.Expect(0, "verify", "--profile", "notes")
+
+			// New headlines, so that only the stored keys can tell that these were shown.
+			feed, err := os.ReadFile(fixture + "/town.xml")
+			mustWork(t, err)
+			h.Write("town.xml", strings.NewReplacer("Harbour bridge reopens", "Traffic flows", "Cheese fair draws", "Dairy show gets",
+				"</channel>", "<item><title>Comet in sight</title><link>https://town.example/comet</link></item></channel>").Replace(string(feed)))
+			d := h.Digest("--profile", "town", "--offline")
+			if got := titlesOf(d.Stories); !slices.Equal(got, []string{"Comet in sight"}) {
+				t.Errorf("stories: %q", got)
+			}
+			for _, c := range d.Candidates[1:] {
+				if !strings.HasPrefix(c.Verdict, "already shown") {
+					t.Errorf("%s: %s", c.Title, c.Verdict)
+				}
+			}
+
+			h.Write("Notes/Bees.md", "The bees came through the winter in good health.\n\nA second hive will go up by the pear tree.\n")
+			h.Write("Notes/Bread.md", "The second loaf rose far better than the first.\n")
+			d = h.Digest("--profile", "notes")
+			if changed := d.Stories[0]; changed.Title != "Bees" || len(changed.Sentences) != 1 || !strings.Contains(changed.Sentences[0].Text, "pear tree") {
+				t.Errorf("the vault's changes: %+v", d.Stories)
+			}
+		})
+	}
+}

@@ -1,0 +1,3 @@
+meaning: off
+deliver: []
+timezone: Europe/Lisbon

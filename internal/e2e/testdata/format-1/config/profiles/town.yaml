@@ -1,0 +1,2 @@
+feeds: ~/town.xml
+max_age: none
