@@ -4,18 +4,18 @@ import "report/internal/meaning"
 
 // Pseudo-relevance feedback: items on a topic resemble each other in ways that
 // the reader never listed, so a doc gains by being like the best matches.
-var (
+const (
 	// exampleCount is how many of the best matches serve as examples. A pool of
 	// fewer than twice as many gets no feedback.
-	exampleCount = int(tune("fd", 12))
+	exampleCount = 12
 	// wordFeedback is the units for a standard deviation of shared words. A doc
 	// with fewer than fullTerms has less to go by, and gets less.
-	wordFeedback = tune("f1", 0.5)
-	fullTerms    = 80.0
+	wordFeedback = 0.5
+	fullTerms    = 80
 	// leastDeviation keeps chance likenesses small in a pool with no others.
 	leastDeviation = 0.005
 	// meaningFeedback is the units for a cosine of one with the examples.
-	meaningFeedback = tune("prf", 10)
+	meaningFeedback = 10
 )
 
 // examples are the best matches, each weighted by its lead over the rest.

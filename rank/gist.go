@@ -9,14 +9,16 @@ import (
 	"report/internal/text"
 )
 
-var (
+const (
 	// gistLength is in characters. Longer gists leave time for fewer docs.
-	gistLength       = int(tune("gist", 300))
-	mostAddressWords = int(tune("aw", 6))
+	gistLength       = 300
+	mostAddressWords = 6
 )
 
 // addressChatter is what addresses hold whatever they are about.
 var addressChatter = strings.Fields("www blog blogs post posts html htm php pdf index article articles watch en")
+
+func (d *doc) gist() string { return gistOf(d.Title, d.Text, d.URL) }
 
 // gistOf returns the text that is embedded for an item: its headline, and the
 // start of its text or, if it has none, what its address adds.

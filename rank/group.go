@@ -1,163 +1,186 @@
 package rank
 
 import (
-	"cmp"
+	"container/heap"
+	"maps"
 	"slices"
 )
 
-// Bounds that keep grouping linear, however alike the items are.
-const (
-	signatureTerms = 16 // the terms by which a doc is found
-	postingWindow  = 6  // the docs, nearest in time, that each of them finds
-	mostNeighbours = 6  // those of them that are then compared in full
-	mostSampled    = 5  // the reports that stand for a large story
-)
+// mostSampled is how many of its first reports stand for a large story. As
+// they never change, the story cannot drift to another subject.
+const mostSampled = 5
 
-// A link is a proposal to join the stories of two sets of copies.
-type link struct {
-	a, b   int
-	margin float64
+// A grouper joins reports into clusters. A report is a set of copies, and is
+// known by its place in the lists.
+type grouper struct {
+	comparer
+	copies    [][]*doc
+	reports   []*doc // the fullest of each set
+	crowding  crowding
+	editions  *editions
+	clusterOf []*cluster // nil until the report has a link
 }
 
-// group joins the reports of one event, by average linkage: a report joins a
-// story only if it is like the story's reports on average and conflicts with
-// none, so groups do not chain.
-func (p *pool) group(copies [][]*doc) [][]*doc {
-	fullest := make([]*doc, len(copies))
-	for i, set := range copies {
-		fullest[i] = slices.MaxFunc(set, func(a, b *doc) int { return len(a.terms) - len(b.terms) })
-	}
-	links := p.findLinks(fullest)
-	slices.SortFunc(links, func(x, y link) int { return cmp.Or(cmp.Compare(y.margin, x.margin), x.a-y.a, x.b-y.b) })
+// A cluster is a story in the making.
+type cluster struct {
+	members []int32 // in the order in which they joined
+	outlets map[outlet]bool
+	// margins remembers the comparisons with other clusters.
+	margins map[*cluster]knownMargin
+}
 
-	storyOf, members := make([]int, len(copies)), make([][]int, len(copies))
-	for i := range copies {
-		storyOf[i], members[i] = i, []int{i}
+// A knownMargin holds for as long as both samples keep their sizes.
+type knownMargin struct {
+	margin  float64
+	samples int
+}
+
+// group joins the reports of one event, by average linkage: two stories join
+// only if their reports are alike on average and none conflict, so groups do
+// not chain. The sets of copies come oldest first.
+func (p *pool) group(copies [][]*doc) [][]*doc {
+	g := &grouper{
+		comparer: p.vocabulary.newComparer(), editions: newEditions(p.vocabulary),
+		copies: copies, reports: make([]*doc, len(copies)), clusterOf: make([]*cluster, len(copies)),
 	}
-	probe := p.vocabulary.newProbe()
-	for _, l := range links {
-		into, from := storyOf[l.a], storyOf[l.b]
-		if len(members[into]) < len(members[from]) {
-			into, from = from, into
-		}
-		if into == from || !probe.belongTogether(fullest, members[into], members[from]) {
+	for i, set := range copies {
+		g.reports[i] = fullest(set)
+	}
+	pairs := p.vocabulary.findPairs(g.reports)
+	g.crowding = measureCrowding(len(copies), pairs)
+	g.followLinks(g.findLinks(pairs))
+	return g.stories()
+}
+
+func fullest(docs []*doc) *doc {
+	return slices.MaxFunc(docs, func(a, b *doc) int { return len(a.terms) - len(b.terms) })
+}
+
+// findLinks returns the pairs that clear their bar.
+func (g *grouper) findLinks(pairs []pair) (links linkQueue) {
+	const mostAdded = agreementWeight * (1 - usualAgreement)
+	for _, p := range pairs {
+		a, b, bar := g.reports[p.later], g.reports[p.earlier], g.crowding.bar(p.later, p.earlier)
+		if float64(p.cosine)+mostAdded-lateness(a, b) <= bar || sameOutlet(a, b) {
 			continue
 		}
-		for _, i := range members[from] {
-			storyOf[i] = into
+		if c := g.compare(a, b); c.likeness() > bar && c.agreement >= leastAgreement && !g.editions.differ(a, b) {
+			links = append(links, link{p.later, p.earlier, c.likeness() - bar})
 		}
-		members[into], members[from] = append(members[into], members[from]...), nil
 	}
-	var stories [][]*doc
-	for i, sets := range members {
-		if len(sets) > 0 {
-			for _, other := range sets[1:] {
-				copies[i] = append(copies[i], copies[other]...)
+	return links
+}
+
+// followLinks always makes the best join that is left. A link whose clusters
+// have grown less alike than it says goes back into the queue.
+func (g *grouper) followLinks(links linkQueue) {
+	heap.Init(&links)
+	for len(links) > 0 {
+		l := heap.Pop(&links).(link)
+		large, small := g.cluster(l.a), g.cluster(l.b)
+		if len(large.members) < len(small.members) {
+			large, small = small, large
+		}
+		if large == small || large.sharesOutlet(small) {
+			continue
+		}
+		switch margin := g.margin(large, small); {
+		case margin <= 0:
+		case margin < l.margin:
+			heap.Push(&links, link{l.a, l.b, margin})
+		default:
+			g.join(large, small)
+		}
+	}
+}
+
+func (g *grouper) cluster(report int32) *cluster {
+	if g.clusterOf[report] == nil {
+		c := &cluster{members: []int32{report}, outlets: map[outlet]bool{}, margins: map[*cluster]knownMargin{}}
+		for _, d := range g.copies[report] {
+			if d.Source != "" {
+				c.outlets[outletOf(d)] = true
 			}
-			stories = append(stories, copies[i])
+		}
+		g.clusterOf[report] = c
+	}
+	return g.clusterOf[report]
+}
+
+// sharesOutlet reports whether one outlet has a post in each cluster. An outlet
+// that posts twice has two things to say.
+func (c *cluster) sharesOutlet(other *cluster) bool {
+	for o := range other.outlets {
+		if c.outlets[o] {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *cluster) sample() []int32 { return c.members[:min(len(c.members), mostSampled)] }
+
+// margin is by how much the reports of two clusters clear their bars, on
+// average. It is zero when they conflict.
+func (g *grouper) margin(large, small *cluster) float64 {
+	these, those := small.sample(), large.sample()
+	known, samples := small.margins[large], len(these)+len(those)
+	if known.samples == samples {
+		return known.margin
+	}
+	known = knownMargin{samples: samples}
+	if !g.conflict(large, small) {
+		for _, i := range these {
+			for _, j := range those {
+				known.margin += g.compare(g.reports[i], g.reports[j]).likeness() - g.crowding.bar(i, j)
+			}
+		}
+		known.margin /= float64(len(these) * len(those))
+	}
+	small.margins[large] = known
+	return known.margin
+}
+
+// conflict reports whether the clusters hold different editions.
+func (g *grouper) conflict(large, small *cluster) bool {
+	for _, i := range small.sample() {
+		for _, j := range large.sample() {
+			if g.editions.differ(g.reports[i], g.reports[j]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (g *grouper) join(large, small *cluster) {
+	large.members = append(large.members, small.members...)
+	maps.Copy(large.outlets, small.outlets)
+	for _, report := range small.members {
+		g.clusterOf[report] = large
+	}
+}
+
+// stories returns the docs of each cluster, and of each report that has none.
+func (g *grouper) stories() [][]*doc {
+	stories := make([][]*doc, 0, len(g.copies))
+	for i, c := range g.clusterOf {
+		switch {
+		case c == nil || g.isDoubtfulPair(c):
+			stories = append(stories, g.copies[i])
+		case int(c.members[0]) == i:
+			var docs []*doc
+			for _, report := range c.members {
+				docs = append(docs, g.copies[report]...)
+			}
+			stories = append(stories, docs)
 		}
 	}
 	return stories
 }
 
-func (p probe) belongTogether(docs []*doc, these, those []int) bool {
-	const mostChecked = 50
-	for _, i := range these[max(len(these)-mostChecked, 0):] {
-		if slices.ContainsFunc(those[:min(len(those), mostChecked)], func(j int) bool { return sameOutlet(docs[i], docs[j]) }) {
-			return false
-		}
-	}
-	var sum float64
-	for _, i := range these[:min(len(these), mostSampled)] {
-		p.add(docs[i], 1)
-		for _, j := range those[:min(len(those), mostSampled)] {
-			if sum += p.dot(docs[j]) - leastLikeness(docs[i], docs[j]); editionsDiffer(docs[i].Title, docs[j].Title) {
-				sum -= mostSampled * mostSampled
-			}
-		}
-		p.clear(docs[i])
-	}
-	return sum > 0
-}
-
-// findLinks compares each doc with the few earlier ones that share the most of
-// its telling terms.
-func (p *pool) findLinks(docs []*doc) (links []link) {
-	signatures := make([][]uint32, len(docs))
-	inParallel(len(docs), func(from, to int) {
-		for i := from; i < to; i++ {
-			signatures[i] = p.vocabulary.signature(docs[i])
-		}
-	})
-	index, probe, other := newIndex(p.vocabulary, len(docs)), p.vocabulary.newProbe(), p.vocabulary.newProbe()
-	for i, d := range docs {
-		probe.add(d, 1)
-		for _, j := range index.neighbours(signatures[i]) {
-			margin := probe.dot(docs[j]) - leastLikeness(d, docs[j])
-			if margin > 0 && !sameOutlet(d, docs[j]) && headlinesAgree(probe, other, d, docs[j]) && !editionsDiffer(d.Title, docs[j].Title) {
-				links = append(links, link{i, int(j), margin})
-			}
-		}
-		probe.clear(d)
-		index.add(int32(i), signatures[i])
-	}
-	return links
-}
-
-// signature returns the doc's weightiest terms, of those that another doc has.
-func (v *vocabulary) signature(d *doc) []uint32 {
-	var weights [signatureTerms + 1]float32
-	ids := make([]uint32, 0, signatureTerms+1)
-	for _, t := range d.terms {
-		weight, at := t.weight()*v.idf[t.id()], len(ids)
-		if weight <= weights[signatureTerms-1] || v.docCounts[t.id()] < 2 {
-			continue
-		}
-		for ids = append(ids, 0); at > 0 && weights[at-1] < weight; at-- {
-			weights[at], ids[at] = weights[at-1], ids[at-1]
-		}
-		weights[at], ids[at] = weight, t.id()
-		ids = ids[:min(len(ids), signatureTerms)]
-	}
-	return ids
-}
-
-// An index remembers the last few docs that had each term in their signature.
-type index struct {
-	latest [][postingWindow]int32 // doc numbers plus one, newest first
-	shared []uint8
-	found  []int32
-}
-
-func newIndex(v *vocabulary, docs int) *index {
-	return &index{latest: make([][postingWindow]int32, len(v.idf)), shared: make([]uint8, docs)}
-}
-
-func (x *index) add(doc int32, signature []uint32) {
-	for _, id := range signature {
-		copy(x.latest[id][1:], x.latest[id][:])
-		x.latest[id][0] = doc + 1
-	}
-}
-
-// neighbours returns the docs that share two terms or more, most first. The
-// next call reuses the slice.
-func (x *index) neighbours(signature []uint32) []int32 {
-	x.found = x.found[:0]
-	for _, id := range signature {
-		for _, entry := range x.latest[id] {
-			if entry > 0 {
-				if x.shared[entry-1]++; x.shared[entry-1] == 2 {
-					x.found = append(x.found, entry-1)
-				}
-			}
-		}
-	}
-	slices.SortStableFunc(x.found, func(a, b int32) int { return int(x.shared[b]) - int(x.shared[a]) })
-	for _, id := range signature {
-		for _, entry := range x.latest[id] {
-			x.shared[max(entry-1, 0)] = 0
-		}
-	}
-	return x.found[:min(len(x.found), mostNeighbours)]
+// isDoubtfulPair guards quiet pools, where the bar is low and two texts on one
+// subject have no nearer neighbour than each other.
+func (g *grouper) isDoubtfulPair(c *cluster) bool {
+	return len(c.members) == 2 && !g.compare(g.reports[c.members[0]], g.reports[c.members[1]]).convinces()
 }

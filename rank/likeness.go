@@ -1,107 +1,70 @@
 package rank
 
-import (
-	"slices"
-	"strings"
-	"unicode"
+import "math"
 
-	"report/internal/text"
-)
-
+// These were chosen on the labelled story sets together, and on real feeds.
 const (
-	shortText       = 3.5
-	undatedLikeness = 0.19
-	nearLikeness    = 0.15
-	leastAgreement  = 0.6
-	leastKnown      = 0.4
+	// agreementWeight is what agreeing headlines add to the cosine, from none
+	// to full. At usualAgreement they add nothing.
+	agreementWeight = 0.1
+	usualAgreement  = 0.5
+	// leastAgreement keeps apart texts that share only boilerplate, and keeps a
+	// roundup away from the stories that it mentions.
+	leastAgreement = 0.25
+
+	// Two reports need pairLikeness and pairAgreement when no third bears them out.
+	pairAgreement = 0.35
+	pairLikeness  = 0.25
+	// Short texts are alike by chance more easily. They need shortTextLikeness
+	// divided by the number of their terms, where that is more.
+	shortTextLikeness = 4
+
+	// Reports further apart than newsCycle lose dailyLoss of likeness a day.
+	newsCycle = day + day/2
+	dailyLoss = 0.07
 )
 
-// leastLikeness is the cosine from which two docs may report one event. Short
-// texts are alike by chance more easily, and reports that are not known to be
-// close in time have more to prove.
-func leastLikeness(a, b *doc) float64 {
-	byLength := shortText / float64(min(len(a.terms), len(b.terms))+2)
-	switch apart := a.since.Sub(b.since).Abs(); {
-	case a.since.IsZero() || b.since.IsZero():
-		return max(byLength, undatedLikeness)
-	case apart <= 2*day:
-		return max(byLength, nearLikeness)
-	default:
-		return max(byLength, min(nearLikeness*float64(apart)/float64(2*day), 0.8))
+// A comparison says how alike two docs are.
+type comparison struct {
+	// wording is the cosine of the texts, adjusted for agreement.
+	wording float64
+	// agreement is the geometric mean of the share of each headline that the
+	// other doc holds, so it is high only if both are about one thing.
+	agreement float64
+	// lateness is what the time between the docs takes from the wording.
+	lateness float64
+	// alone is the likeness that the docs need with no other evidence.
+	alone float64
+}
+
+func (c comparison) likeness() float64 { return c.wording - c.lateness }
+
+// convinces reports whether the two docs, taken alone, report one event.
+func (c comparison) convinces() bool {
+	return c.agreement >= pairAgreement && c.likeness() >= c.alone
+}
+
+// A comparer compares docs. It is fastest when the first doc stays the same,
+// and is not safe for concurrent use.
+type comparer struct{ first, second *holder }
+
+func (v *vocabulary) newComparer() comparer { return comparer{v.newHolder(), v.newHolder()} }
+
+func (c comparer) compare(a, b *doc) comparison {
+	ofA, ofB := c.first.hold(a), c.second.hold(b)
+	agreement := math.Sqrt(ofA.covers(b) * ofB.covers(a))
+	return comparison{
+		wording:   ofA.dot(b) + agreementWeight*(agreement-usualAgreement),
+		agreement: agreement,
+		lateness:  lateness(a, b),
+		alone:     max(pairLikeness, shortTextLikeness/float64(min(len(a.terms), len(b.terms))+2)),
 	}
 }
 
-// headlinesAgree reports whether the docs hold enough of each other's headlines.
-// Without this, shared boilerplate would join them. The first probe holds a.
-func headlinesAgree(ofA, spare probe, a, b *doc) bool {
-	spare.add(b, 1)
-	defer spare.clear(b)
-	return ofA.covers(b)+spare.covers(a) >= leastAgreement
-}
-
-// editionsDiffer reports whether two headlines name different things of a
-// kind: two versions or issues, or one template with another name or number.
-func editionsDiffer(a, b string) bool {
-	x, y := slotsOf(a), slotsOf(b)
-	onlyX, onlyY := without(x, y), without(y, x)
-	if len(onlyX) == 0 || len(onlyY) == 0 {
-		return slices.ContainsFunc(append(onlyX, onlyY...), func(s slot) bool { return s.stage })
+func lateness(a, b *doc) float64 {
+	if a.since.IsZero() || b.since.IsZero() {
+		return 0
 	}
-	for _, s := range onlyX {
-		for _, t := range onlyY {
-			if s.version && t.version || s.number && t.number && s.after == t.after && s.after != "" {
-				return true
-			}
-		}
-	}
-	shared := len(x) - len(onlyX)
-	isMarked := func(s slot) bool { return s.number || s.capital }
-	return shared >= max(len(onlyX), len(onlyY)) && sameFrame(x, y, onlyX, onlyY) &&
-		slices.ContainsFunc(onlyX, isMarked) && slices.ContainsFunc(onlyY, isMarked)
-}
-
-// A slot is a word of a headline.
-type slot struct {
-	term, after                     string // after is the word before it
-	number, version, capital, stage bool
-}
-
-func slotsOf(headline string) (slots []slot) {
-	previous := ""
-	for at, word := range text.Words(headline) {
-		form := text.FormOf(word)
-		s := slot{term: form.Term, after: previous, number: strings.ContainsFunc(word, unicode.IsDigit), capital: word != strings.ToLower(word)}
-		if s.term == "" {
-			s.term = form.Folded
-		}
-		if len(word) > 1 && word[0]|0x20 == 'v' && word[1]-'0' < 10 {
-			s.term = s.term[1:]
-		}
-		s.term = strings.TrimSuffix(s.term, ".0")
-		s.version = s.number && (strings.Count(word, ".") > 1 || strings.HasSuffix(headline[:at], "#"))
-		s.stage = strings.Contains(" alpha beta rc candidate preview ", " "+strings.TrimRight(form.Folded, "0123456789")+" ")
-		slots, previous = append(slots, s), form.Term
-	}
-	return slots
-}
-
-func without(these, those []slot) []slot {
-	return slices.DeleteFunc(slices.Clone(these), func(s slot) bool {
-		return slices.ContainsFunc(those, func(t slot) bool { return s.term == t.term })
-	})
-}
-
-// sameFrame reports whether two headlines are equal once their own words are
-// blanked out, with the blanks in the same places.
-func sameFrame(x, y, onlyX, onlyY []slot) bool {
-	frame := func(all, own []slot) (words []string) {
-		for _, s := range all {
-			if slices.Contains(own, s) {
-				s.term = ""
-			}
-			words = append(words, s.term)
-		}
-		return slices.Compact(words)
-	}
-	return slices.Equal(frame(x, onlyX), frame(y, onlyY))
+	beyond := max(a.since.Sub(b.since).Abs()-newsCycle, 0)
+	return dailyLoss * float64(beyond) / float64(day)
 }

@@ -19,10 +19,12 @@ const (
 
 // A doc's cosine with a marked headline counts a little at any size, and much
 // more above sameSubject.
-var (
-	likingOfLikeness    = tune("lm", 0.5)
-	likingOfSameSubject = tune("ls", 2)
-	sameSubject         = tune("ss", 0.4)
+const (
+	likingOfLikeness    = 0.5
+	likingOfSameSubject = 2
+	sameSubject         = 0.4
+	// Texts that share a subject share few words, so those cosines are lower.
+	wordLikenessScale = 2
 )
 
 // applyMarks sets each doc's preference.
@@ -83,7 +85,7 @@ func (p *pool) likeByWords() {
 	for m, share := range sharesOf(marks) {
 		probe.add(marked[m], 1)
 		for _, d := range docs {
-			d.liking += share * likingFor(tune("lw", 2)*probe.dot(d))
+			d.liking += share * likingFor(wordLikenessScale*probe.dot(d))
 		}
 		probe.clear(marked[m])
 	}

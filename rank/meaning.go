@@ -1,20 +1,23 @@
 package rank
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"report/internal/meaning"
 )
 
-// The units that a cosine of one is worth, with each form of the query.
-var (
-	proseWeight          = tune("mi", 2) // the interests as they were written
-	subjectListWeight    = tune("mk", 4)   // all the subjects in one text
-	meanSubjectWeight    = tune("mm", 6)
-	nearestSubjectWeight = tune("mx", 4)
+// closenessWeight is the units that a cosine of one with the query is worth.
+const closenessWeight = 16
+
+// The share of each form of the query in that cosine.
+const (
+	proseShare          = 0.125 // the interests as they were written
+	subjectListShare    = 0.25  // all the subjects in one text
+	meanSubjectShare    = 0.375
+	nearestSubjectShare = 0.25
 )
 
 // mostSubjects bounds the work that a long list of keywords makes.
@@ -32,40 +35,60 @@ var everyday = []string{
 // scoreMeaning embeds as many of the most promising docs as the time allows.
 // It reports whether it could; if not, the docs are as they were.
 func (p *pool) scoreMeaning(ctx context.Context, unit float64) bool {
-	subjects := p.query.subjects[:min(len(p.query.subjects), mostSubjects)]
-	if len(subjects) == 0 || len(p.open) == 0 {
+	if len(p.query.subjects) == 0 || len(p.open) == 0 {
 		return false
 	}
-	list := strings.Join(subjects, ", ")
-	prose := cmp.Or(p.query.interests, list)
-	if _, readable := p.Meaning.Cost(prose + " " + list); !readable {
-		p.note("Ranked by BM25 alone: %s does not know the profile's language.", p.Meaning.Name())
-		return false
-	}
-	asked, marked := append([]string{prose, list}, subjects...), p.markedGists()
-
-	p.addSketches(subjects, unit)
-	docs, gists := p.shortlist(slices.Concat(asked, everyday, marked))
-	embedded, err := p.embedLists(ctx, asked, everyday, marked, gists)
+	err := p.compareMeanings(ctx, unit)
 	if err != nil {
 		for _, d := range p.open {
 			d.parts.Meaning = 0
 		}
 		p.note("Ranked by BM25 alone: %v.", err)
-		return false
 	}
+	return err == nil
+}
+
+func (p *pool) compareMeanings(ctx context.Context, unit float64) error {
+	subjects := slices.DeleteFunc(slices.Clone(p.query.subjects), p.isUnreadable)
+	if len(subjects) == 0 {
+		return fmt.Errorf("%s does not know the profile's language", p.Meaning.Name())
+	}
+	subjects = subjects[:min(len(subjects), mostSubjects)]
+	asked, marked := p.queryTexts(subjects), p.markedGists()
+
+	p.addSketches(subjects, unit)
+	docs, gists := p.shortlist(slices.Concat(asked, everyday, marked))
 	if len(docs) == 0 {
-		return false
+		return fmt.Errorf("%s does not know the items' language", p.Meaning.Name())
+	}
+	embedded, err := p.embedLists(ctx, asked, everyday, marked, gists)
+	if err != nil {
+		return err
 	}
 	queries, background, marks, vectors := embedded[0], embedded[1], embedded[2], embedded[3]
-	judgeFit(docs, vectors, queries, background)
+	p.judgeFit(docs, closenessTo(queries, vectors), closenessTo(queries, background))
 
 	centre := centreOf(slices.Concat(vectors, background))
 	vectors = allCentred(vectors, centre)
-	addMeaning(docs, closenessTo(allCentred(queries, centre), vectors), unit)
+	addMeaning(docs, closenessTo(allCentred(queries, centre), vectors), unit*closenessWeight)
 	addMeaningFeedback(docs, vectors, unit)
 	p.likeByMeaning(docs, vectors, allCentred(marks, centre))
-	return true
+	return nil
+}
+
+func (p *pool) isUnreadable(s string) bool {
+	_, readable := p.Meaning.Cost(s)
+	return !readable
+}
+
+// queryTexts are the forms of the query: the prose, the list of subjects, and
+// then each subject.
+func (p *pool) queryTexts(subjects []string) []string {
+	prose, list := p.query.interests, strings.Join(subjects, ", ")
+	if prose == "" || p.isUnreadable(prose) {
+		prose = list
+	}
+	return append([]string{prose, list}, subjects...)
 }
 
 // embedLists embeds several lists in one call, which for an endpoint is one request.
@@ -81,17 +104,16 @@ func (p *pool) embedLists(ctx context.Context, lists ...[]string) ([][]embedding
 	return embedded, nil
 }
 
-// closenessTo compares each vector with the queries: the prose, the list of
-// subjects, and then each subject.
+// closenessTo compares each vector with the embedded queryTexts.
 func closenessTo(queries, vectors []embedding) []float64 {
 	prose, list, subjects := queries[0], queries[1], queries[2:]
 	meanSubject := centreOf(subjects)
 	closeness := make([]float64, len(vectors))
 	for i, v := range vectors {
-		closeness[i] = proseWeight*meaning.Similarity(v, prose) +
-			subjectListWeight*meaning.Similarity(v, list) +
-			meanSubjectWeight*meaning.Similarity(v, meanSubject) +
-			nearestSubjectWeight*closest(v, subjects)
+		closeness[i] = proseShare*meaning.Similarity(v, prose) +
+			subjectListShare*meaning.Similarity(v, list) +
+			meanSubjectShare*meaning.Similarity(v, meanSubject) +
+			nearestSubjectShare*closest(v, subjects)
 	}
 	return closeness
 }

@@ -6,13 +6,15 @@ import (
 )
 
 const (
-	// Each story that a source already has in the digest divides the score of
-	// its next by this much more.
+	// Each story that a source has higher up divides the score of its next by
+	// this much more.
 	sourcePenalty = 0.4
-	// subjectPenalty does the same for each unit of likeness to those chosen.
+	// subjectPenalty does the same for each unit of likeness to the stories
+	// higher up, beyond chanceLikeness.
 	subjectPenalty = 3
 	chanceLikeness = 0.08
-	mixedStories   = 200
+	// mixedStories is how many of the best are compared by subject.
+	mixedStories = 200
 )
 
 // mix orders the stories. When they outnumber the places, it makes room for
@@ -22,26 +24,38 @@ func (p *pool) mix(stories []*story) []*story {
 		s.worth = s.score
 	}
 	slices.SortFunc(stories, byWorth)
-	if len(stories) <= p.Profile.Stories {
-		return stories
-	}
-	taken := map[string]float64{}
-	for _, s := range stories {
-		s.worth /= 1 + sourcePenalty*taken[s.docs[0].Source]
-		taken[s.docs[0].Source]++
-	}
-	slices.SortFunc(stories, byWorth)
-
-	head, probe := stories[:min(len(stories), mixedStories)], p.vocabulary.newProbe()
-	for place := range min(len(head), p.Profile.Stories+p.Profile.MoreLinks) {
-		probe.add(head[place].docs[0], 1)
-		for _, s := range head[place+1:] {
-			s.worth /= 1 + subjectPenalty*max(probe.dot(s.docs[0])-chanceLikeness, 0)
-		}
-		probe.clear(head[place].docs[0])
-		slices.SortFunc(head[place+1:], byWorth)
+	if len(stories) > p.Profile.Stories {
+		mixSources(stories)
+		p.mixSubjects(stories[:min(len(stories), mixedStories)])
 	}
 	return stories
+}
+
+func mixSources(stories []*story) {
+	higherUp := map[string]float64{}
+	for _, s := range stories {
+		source := s.docs[0].Source
+		s.worth /= 1 + sourcePenalty*higherUp[source]
+		higherUp[source]++
+	}
+	slices.SortFunc(stories, byWorth)
+}
+
+// mixSubjects fills the places one by one. Each story that is placed lowers
+// the worth of those like it.
+func (p *pool) mixSubjects(stories []*story) {
+	placed, penalties := p.vocabulary.newProbe(), map[*story]float64{}
+	for place := range min(len(stories), p.Profile.Stories+p.Profile.MoreLinks) {
+		lead, rest := stories[place].docs[0], stories[place+1:]
+		placed.add(lead, 1)
+		for _, s := range rest {
+			before := penalties[s]
+			penalties[s] += subjectPenalty * max(placed.dot(s.docs[0])-chanceLikeness, 0)
+			s.worth *= (1 + before) / (1 + penalties[s])
+		}
+		placed.clear(lead)
+		slices.SortFunc(rest, byWorth)
+	}
 }
 
 func byWorth(a, b *story) int {

@@ -8,81 +8,114 @@ type fit uint8
 const (
 	unmeasured fit = iota
 	onTopic
+	doubtful
 	offTopic
 )
 
-var (
-	// fitMargin is how far a doc must get, from the everyday headlines towards a
-	// perfect match, to be on the topic.
-	fitMargin = tune("bar", 0.07)
-	// leastRelated is the likeness to the best matches that stands in for a keyword.
-	leastRelated = tune("rel", 0.05)
+// How far a doc's closeness must get, from that of the everyday headlines
+// towards a perfect match. Keywords catch most of what is on a narrow topic,
+// so there meaning must be surer.
+const (
+	doubtfulMargin    = 0.04
+	broadTopicMargin  = 0.09
+	narrowTopicMargin = 0.16
 )
 
-// judgeFit calls a doc off the topic when it is no closer to any part of the
-// query than everyday headlines are. So it needs no threshold for each model.
-func judgeFit(docs []*doc, vectors, queries, background []embedding) {
-	var usual []float64
-	for _, v := range background {
-		usual = append(usual, closest(v, queries))
+// judgeFit measures docs against everyday headlines, and so needs no threshold
+// for each model.
+func (p *pool) judgeFit(docs []*doc, closeness, everydayCloseness []float64) {
+	usual := slices.Sorted(slices.Values(everydayCloseness))[len(everydayCloseness)/2]
+	needed := broadTopicMargin
+	if p.query.has(keyword) {
+		needed = narrowTopicMargin
 	}
-	slices.Sort(usual)
-	median := usual[len(usual)/2]
-	bar := median + fitMargin*(1-median)
 	for i, d := range docs {
-		d.fit = offTopic
-		if closest(vectors[i], queries) > bar {
+		switch margin := (closeness[i] - usual) / (1 - usual); {
+		case margin > needed:
 			d.fit = onTopic
+		case margin > doubtfulMargin:
+			d.fit = doubtful
+		default:
+			d.fit = offTopic
 		}
 	}
 }
 
-// hasTheWords reports whether a doc holds a keyword, or more of the interests
-// than a stray word in its text.
-func (p *pool) hasTheWords(d *doc) bool {
-	found := 0
+// showsTopic reports whether a doc is on the topic by its own words or meaning.
+func (p *pool) showsTopic(d *doc) bool {
+	return d.fit == onTopic || p.hasKeyword(d) || d.fit != offTopic && p.hasInterestWords(d)
+}
+
+func (p *pool) hasKeyword(d *doc) bool {
+	return slices.ContainsFunc(d.hits, func(h hit) bool { return p.query.phrases[h.phrase].role == keyword })
+}
+
+// hasInterestWords asks for more than a stray word in the text: one in the
+// title, and beside keywords a second one too.
+func (p *pool) hasInterestWords(d *doc) bool {
+	const (
+		inTitle    = 2
+		longText   = 200 // words; in a longer text, a word counts for less
+		leastAlone = 2
+		leastElse  = 3
+	)
+	var evidence float64
 	for _, h := range d.hits {
-		switch role := p.query.phrases[h.phrase].role; {
-		case role == keyword || role == interest && h.title > 0:
-			return true
-		case role == interest:
-			found++
+		switch {
+		case p.query.phrases[h.phrase].role != interest:
+		case h.title > 0:
+			evidence += inTitle
+		case h.body > 0:
+			evidence += min(longText/d.length, 1)
 		}
 	}
-	return found >= 2+int(d.length)/500
+	return evidence >= leastElse || evidence >= leastAlone && !p.query.has(keyword)
 }
 
-// isRelevant gives the reader's own choice of sources the benefit of the doubt.
-// Only a general source's items must show that they are on the topic.
-func (p *pool) isRelevant(d *doc, wordsDecide bool) bool {
-	const fewestOfGeneral = 6
-	s := p.sources[d.Source]
-	switch {
-	case p.hasTheWords(d) || d.fit == onTopic || d.Weight > 1 || d.liking >= likingInText || p.query.has(required):
-		return true
-	case d.fit == offTopic:
-		return s.matching*2 > s.items
-	}
-	return !wordsDecide || s.items < fewestOfGeneral || s.matching*3 >= s.items || d.related >= leastRelated
+// A gate tells which docs are relevant. It gives the reader's own choice of
+// sources the benefit of the doubt: only a general source's items must show
+// that they are on the topic.
+type gate struct {
+	*pool
+	showing map[string]int // by source: the docs that show the topic
+	// strict says that lacking the words counts against an unmeasured doc.
+	strict bool
 }
 
-// wordsDecide reports whether lacking the words counts against a doc whose
-// meaning was not measured. Prose alone is too weak to go by, as are keywords
-// that match nothing.
-func (p *pool) wordsDecide() bool {
+func (p *pool) newGate() gate {
+	g := gate{pool: p, showing: map[string]int{}}
 	fits := map[fit]int{}
-	for _, d := range p.open {
+	for _, d := range p.docs {
 		fits[d.fit]++
+		if p.showsTopic(d) {
+			g.showing[d.Source]++
+		}
 	}
-	if fits[offTopic]*3 > fits[onTopic] {
-		return true
-	}
-	if len(p.Profile.Keywords) == 0 || slices.ContainsFunc(p.docs, p.hasTheWords) {
-		return len(p.Profile.Keywords) > 0
-	}
-	if fits[onTopic] == 0 && len(p.open) > 0 {
+	// Prose alone is too weak to go by, as are keywords that match nothing.
+	hasKeywords, isMixed := len(p.Profile.Keywords) > 0, 3*(fits[offTopic]+fits[doubtful]) > fits[onTopic]
+	g.strict = isMixed || hasKeywords && len(g.showing) > 0
+	if !g.strict && hasKeywords && len(p.open) > 0 {
 		p.note("No item matched the profile's keywords or interests, so none was left out as off the topic.")
 	}
-	return false
+	return g
 }
 
+func (g gate) admits(d *doc) bool {
+	const (
+		fewestOfGeneral = 6   // a source with fewer items cannot be told to be general
+		leastRelated    = 0.1 // the likeness to the best matches that stands in for a keyword
+	)
+	if g.showsTopic(d) || d.Weight > 1 || d.liking >= likingInText || g.query.has(required) {
+		return true
+	}
+	items, showing := g.sources[d.Source].items, g.showing[d.Source]
+	isGeneral := items >= fewestOfGeneral && 3*showing < items
+	switch d.fit {
+	case offTopic:
+		return 2*showing > items
+	case doubtful:
+		return !isGeneral
+	default:
+		return !isGeneral || !g.strict || d.related >= leastRelated
+	}
+}

@@ -92,7 +92,7 @@ func (p *pool) scoreRelevance(ctx context.Context) {
 	unit := unitOf(p.open)
 	if p.Meaning != nil && p.scoreMeaning(ctx, unit) {
 		p.result.Method = "BM25 and meaning (" + p.Meaning.Name() + ")"
-		p.addWordFeedback(unit * tune("wf", 0.5))
+		p.addWordFeedback(unit / 2) // meaning has given feedback too
 	} else {
 		p.addWordFeedback(unit)
 	}

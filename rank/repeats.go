@@ -3,141 +3,130 @@ package rank
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"report/internal/news"
 )
 
-// A delivered is a story of a recent digest.
-type delivered struct {
-	*doc    // its headlines and all that is still known of its text
-	earlier news.Earlier
-	reports []*doc
-}
-
 // turns are words with which a headline says that something more has happened.
-const turns = "after now again update updated follow-up aftermath fallout fixes fixed patch patches patched exploited " +
+const turns = "now update updated aftermath fallout fixes fixed patch patches patched exploited " +
 	"responds replies denies admits confirms apologizes apologises reverses reverts withdraws retracts cancels delays postpones " +
 	"resigns fired arrested charged convicted sentenced acquitted sues settles fined appeals overturns blocks approves rejects " +
 	"investigates investigation probe recalls rises climbs dies restored resumes reopens ends postmortem completes"
 
+const (
+	// leastKnown is how much of a headline the earlier story must hold for the
+	// headline to tell nothing new.
+	leastKnown = 0.4
+	// mostLateness lets a development find its story after many days.
+	mostLateness = 0.1
+	// houseStyle is the likeness that one outlet's posts have from its habits.
+	houseStyle = 0.1
+)
+
 // dropRetellings leaves out other outlets' accounts of what was delivered, and
 // points a story that develops an earlier one to that entry.
 func (p *pool) dropRetellings(stories []*story) []*story {
-	r := p.newReader()
-	past, turning := p.readRecent(r), r.readText(turns, "")
-	if len(past) == 0 {
+	if len(p.Recent) == 0 {
 		return stories
 	}
-	holders := make([][]int32, len(p.vocabulary.idf))
-	for i, old := range past {
-		for _, t := range old.terms {
-			if len(holders[t.id()]) < mostHolders {
-				holders[t.id()] = append(holders[t.id()], int32(i))
-			}
-		}
-	}
+	r := p.newReader()
+	turning := r.readText(turns, "")
+	past := p.readHistory(r)
 	inParallel(len(stories), func(from, to int) {
-		c := comparer{p, past, holders, p.vocabulary.newProbe(), p.vocabulary.newProbe(), p.vocabulary.newProbe(), make([]uint16, len(past))}
-		c.turning.add(turning, 1)
+		j := repeatJudge{
+			pool: p, past: past, shared: make([]uint16, len(past.stories)),
+			comparer: p.vocabulary.newComparer(), editions: newEditions(p.vocabulary), turning: p.vocabulary.newHolder().hold(turning),
+		}
 		for _, s := range stories[from:to] {
-			c.place(s)
+			j.place(s)
 		}
 	})
 	return slices.DeleteFunc(stories, func(s *story) bool { return s.docs[0].verdict != "" })
 }
 
-// mostHolders bounds the delivered stories that one term can suggest.
-const mostHolders = 20
-
-// readRecent returns the delivered stories, newest first.
-func (p *pool) readRecent(r *reader) (past []delivered) {
-	stillListed := map[news.Key]string{}
-	for _, d := range p.docs {
-		if _, shown := p.Shown[d.Key]; shown && len(d.Text) > len(stillListed[d.Key]) {
-			stillListed[d.Key] = d.Text
-		}
-	}
-	digests := slices.SortedStableFunc(slices.Values(p.Recent), func(a, b *news.Digest) int { return b.Created.Compare(a.Created) })
-	for _, digest := range digests {
-		for _, s := range slices.Concat(digest.Stories, digest.More) {
-			old := delivered{earlier: news.Earlier{Title: s.Title, URL: s.URL, Showing: news.Showing{Digest: digest.ID, At: digest.Created}}}
-			var known []string
-			for _, report := range append([]news.Report{s.Report}, s.Also...) {
-				old.reports = append(old.reports, &doc{Item: &news.Item{Source: report.Source, URL: report.URL, Origin: report.Origin}})
-				known = append(known, report.Title)
-			}
-			for _, sentence := range s.Sentences {
-				known = append(append(known, sentence.Text), sentence.Evidence...)
-			}
-			if len(s.Keys) > 0 {
-				known = append(known, stillListed[s.Keys[0]])
-			}
-			old.doc = r.readText(s.Title, strings.Join(slices.Compact(known[1:]), "\n"))
-			if old.since = s.Since(); old.since.IsZero() {
-				old.since = digest.Created
-			}
-			past = append(past, old)
-		}
-	}
-	return past
+// A repeatJudge compares stories with the delivered ones, on one core.
+type repeatJudge struct {
+	comparer
+	pool     *pool
+	past     *history
+	editions *editions
+	turning  probe
+	shared   []uint16
 }
 
-type comparer struct {
-	*pool
-	past                []delivered
-	holders             [][]int32 // by term
-	fresh, old, turning probe
-	shared              []uint16
-}
-
-// place compares a story with the delivered one that it is most like.
-func (c *comparer) place(s *story) {
-	d := slices.MaxFunc(s.docs, func(a, b *doc) int { return len(a.terms) - len(b.terms) })
-	c.fresh.add(d, 1)
-	defer c.fresh.clear(d)
-	var old *delivered
-	var margin float64
-	for _, i := range c.suggest(d) {
-		other := &c.past[i]
-		if m := c.fresh.dot(other.doc) - min(leastLikeness(d, other.doc), max(leastLikeness(d, d), 0.3)); m > margin && headlinesAgree(c.fresh, c.old, d, other.doc) {
-			old, margin = other, m
+// place decides whether a story is a repeat, a development, or unrelated.
+func (j *repeatJudge) place(s *story) {
+	for _, d := range s.docs {
+		if old := j.past.byHeadline[d.headline]; old != nil && old.isCopiedBy(s, d) {
+			j.drop(s, old)
+			return
 		}
 	}
+	d := fullest(s.docs)
+	old, c := j.closest(d)
 	if old == nil {
 		return
 	}
-	own := slices.ContainsFunc(old.reports, func(report *doc) bool { return sameOutlet(d, report) })
-	differ := editionsDiffer(d.Title, old.Title)
-	switch {
-	case own && (differ || d.headline == old.headline): // the next of a series
-	case !own && !differ && c.fresh.dot(old.doc) > leastLikeness(d, old.doc) && !c.develops(d, old.doc):
-		s.judge(fmt.Sprintf("a retelling of %q, already shown on %s", old.Title, c.date(old.earlier.At)))
-	case !own || margin > 0.1: // one outlet's posts share its habits of speech
+	otherEdition := j.editions.differ(d, old.doc)
+	if old.sharesOutlet(s) {
+		nextOfSeries := otherEdition || d.headline == old.headline
+		if !nextOfSeries && relatedness(c) > houseStyle {
+			s.follows = &old.earlier
+		}
+		return
+	}
+	if c.convinces() && !otherEdition && !j.develops(d, old.doc) {
+		j.drop(s, old)
+	} else {
 		s.follows = &old.earlier
 	}
 }
 
-// suggest returns the delivered stories that hold two terms of the headline.
-func (c *comparer) suggest(d *doc) (found []int32) {
-	for _, t := range d.terms[:d.titleTerms] {
-		for _, i := range c.holders[t.id()] {
-			if c.shared[i]++; c.shared[i] == 2 {
-				found = append(found, i)
-			}
+func (j *repeatJudge) drop(s *story, old *delivered) {
+	s.judge(fmt.Sprintf("a retelling of %q, already shown on %s", old.Title, j.pool.date(old.earlier.At)))
+}
+
+// isCopiedBy judges a doc of s that has the headline of one of the reports.
+func (old *delivered) isCopiedBy(s *story, d *doc) bool {
+	if d.titleTerms < fewestHeadlineTerms {
+		return false
+	}
+	if old.sharesOutlet(s) {
+		// The next of a series has a later time; a post that has moved keeps its own.
+		isMoved := func(report *doc) bool { return report.headline == d.headline && report.since.Equal(d.since) }
+		return d.Precision == news.Exact && slices.ContainsFunc(old.reports, isMoved)
+	}
+	return d.since.Sub(old.since).Abs() < copyWindow
+}
+
+func (old *delivered) sharesOutlet(s *story) bool {
+	for _, d := range s.docs {
+		if slices.ContainsFunc(old.reports, func(report *doc) bool { return sameOutlet(d, report) }) {
+			return true
 		}
 	}
-	slices.SortStableFunc(found, func(a, b int32) int { return int(c.shared[b]) - int(c.shared[a]) })
-	clear(c.shared)
-	return found[:min(len(found), mostNeighbours)]
+	return false
 }
+
+// closest returns the delivered story that d is most related to, if any is.
+func (j *repeatJudge) closest(d *doc) (old *delivered, best comparison) {
+	for _, other := range j.past.suggest(d, j.shared) {
+		c := j.compare(d, other.doc)
+		if c.agreement >= leastAgreement && relatedness(c) > relatedness(best) {
+			old, best = other, c
+		}
+	}
+	return old, best
+}
+
+// relatedness is above zero for two texts on one matter, however far apart in time.
+func relatedness(c comparison) float64 { return c.wording - min(c.lateness, mostLateness) - c.alone }
 
 // develops reports whether a headline tells what the earlier story did not.
 // In doubt it does: a repeat costs the reader less than lost news.
-func (c *comparer) develops(d, old *doc) bool {
-	c.old.add(old, 1)
-	defer c.old.clear(old)
-	return c.old.covers(d) < leastKnown || slices.ContainsFunc(d.terms[:d.titleTerms], func(t term) bool {
-		return c.old.weights[t.id()] == 0 && c.turning.weights[t.id()] > 0
-	})
+func (j *repeatJudge) develops(d, old *doc) bool {
+	known := j.second.hold(old)
+	isNewTurn := func(t term) bool { return j.turning.holds(t) && !known.holds(t) }
+	return known.covers(d) < leastKnown || j.editions.figuresDiffer(d, old) ||
+		slices.ContainsFunc(d.terms[:d.titleTerms], isNewTurn)
 }

@@ -8,18 +8,19 @@ import (
 )
 
 // The work that embedding may take, in the embedder's own estimate.
-var (
+const (
 	timePerItem = 1400 * time.Microsecond
-	leastTime   = time.Duration(tune("least", 1400)) * time.Millisecond
+	leastTime   = 1400 * time.Millisecond
 	mostTime    = 2800 * time.Millisecond
 	// leastCost bounds the shortlist's length when the model is very quick.
 	leastCost = time.Millisecond
 )
 
-var (
+const (
+	// mostPromising bounds the cheaper work: sketches, and comparisons with marks.
 	mostPromising = 10000
 	// sketchWeight is the units that a standard deviation among sketches is worth.
-	sketchWeight = tune("sk", 0.3)
+	sketchWeight = 0.3
 )
 
 // shortlist returns the most promising docs, best first, and their gists: as
@@ -35,16 +36,19 @@ func (p *pool) shortlist(others []string) (docs []*doc, gists []string) {
 
 	paid := map[string]bool{} // copies share one vector
 	for _, d := range p.promising() {
-		gist := gistOf(d.Title, d.Text, d.URL)
+		gist := d.gist()
 		cost, readable := p.Meaning.Cost(gist)
 		if !readable {
+			// Meaning about doubles a good match's points. Without a stand-in,
+			// items in other scripts would sink below the English ones.
+			d.parts.Meaning = d.parts.Words
 			continue
 		}
 		if !paid[gist] {
 			spent += max(cost, leastCost)
 			paid[gist] = true
 		}
-		if spent > budget {
+		if spent > budget && len(docs) > 0 {
 			break
 		}
 		docs, gists = append(docs, d), append(gists, gist)
@@ -67,12 +71,12 @@ func (p *pool) addSketches(subjects []string, unit float64) {
 	}
 	docs, sample := p.promising(), slices.Clone(everyday)
 	for i := 0; i < len(docs); i += len(docs)/sampleSize + 1 {
-		sample = append(sample, gistOf(docs[i].Title, docs[i].Text, docs[i].URL))
+		sample = append(sample, docs[i].gist())
 	}
 	centre, closeness := p.meanSketch(sample), make([]float64, len(docs))
 	inParallel(len(docs), func(from, to int) {
 		for i := from; i < to; i++ {
-			sketch := p.Meaning.Sketch(gistOf(docs[i].Title, docs[i].Text, docs[i].URL))
+			sketch := p.Meaning.Sketch(docs[i].gist())
 			closeness[i] = meaning.Similarity(wanted, centred(sketch, centre))
 		}
 	})

@@ -8,9 +8,9 @@ import (
 
 // A source is what the pool shows of one feed or community.
 type source struct {
-	items, matching int
-	first, last     time.Time
-	votes           []int // sorted
+	items       int
+	first, last time.Time
+	votes       []int // sorted
 }
 
 func (p *pool) surveySources() {
@@ -22,9 +22,6 @@ func (p *pool) surveySources() {
 			p.sources[d.Source] = s
 		}
 		s.items++
-		if p.hasTheWords(d) {
-			s.matching++
-		}
 		if d.since.Before(s.first) {
 			s.first = d.since
 		} else if d.since.After(s.last) {

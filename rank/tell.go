@@ -4,18 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"report/internal/news"
 	"report/internal/text"
 )
 
-// mostAlso bounds the other reports and the discussions listed under a story.
-const mostAlso = 8
+const (
+	// mostAlso bounds the other reports and the discussions listed under a story.
+	mostAlso = 8
+	// Dead links are replaced from the stories beyond the digest's places.
+	storiesPerPlace, spareStories = 4, 40
+)
 
-// tell gives every story its verdict, and writes out those that may be needed.
+// tell gives every story its verdict, and writes out those that may be needed:
+// the best, and the first that is new.
 func (p *pool) tell(stories []*story) {
-	needed := 4*(p.Profile.Stories+p.Profile.MoreLinks) + 40
+	needed := storiesPerPlace*(p.Profile.Stories+p.Profile.MoreLinks) + spareStories
 	for place, s := range stories {
 		lead := s.docs[0]
 		if len(s.docs) > 1 {
@@ -24,57 +28,50 @@ func (p *pool) tell(stories []*story) {
 		lead.verdict = "ranked at place " + strconv.Itoa(place+1)
 		isNew := slices.ContainsFunc(s.docs, func(d *doc) bool { return d.New })
 		if place < needed || isNew && !p.result.New {
-			told := news.Story{Report: news.ReportOf(lead.Item), Why: p.why(s), Follows: s.follows, Score: s.score, New: isNew}
-			s.listReports(&told)
-			p.result.Stories = append(p.result.Stories, told)
+			p.result.Stories = append(p.result.Stories, news.Story{
+				Report: news.ReportOf(lead.Item), Also: s.otherReports(), Discussions: s.discussions(), Keys: s.keys(),
+				Why: p.why(s), Follows: s.follows, Score: s.score, New: isNew,
+			})
 		}
 		p.result.New = p.result.New || isNew
 	}
 }
 
-func (s *story) listReports(told *news.Story) {
-	reserved, linked := map[news.Key]bool{0: true}, map[string]bool{}
+// otherReports lists each article but the lead's, once.
+func (s *story) otherReports() (reports []news.Report) {
+	keys, addresses := map[news.Key]bool{}, map[string]bool{}
 	for i, d := range s.docs {
 		address := text.CanonicalURL(d.URL)
-		isThread := d.Discussion != nil && d.URL == d.Discussion.URL
-		if i > 0 && d.URL != "" && !isThread && !reserved[d.Key] && !linked[address] && len(told.Also) < mostAlso {
-			told.Also = append(told.Also, news.ReportOf(d.Item))
+		isListed := keys[d.Key] || addresses[address]
+		if i > 0 && d.URL != "" && !d.isThread() && !isListed && len(reports) < mostAlso {
+			reports = append(reports, news.ReportOf(d.Item))
 		}
-		linked[address] = true
-		for _, key := range []news.Key{d.Key, d.GUID} {
-			if !reserved[key] {
-				reserved[key], told.Keys = true, append(told.Keys, key)
-			}
-		}
-		if d.Discussion != nil && len(told.Discussions) < mostAlso &&
-			!slices.ContainsFunc(told.Discussions, func(known news.Discussion) bool { return known.URL == d.Discussion.URL }) {
-			told.Discussions = append(told.Discussions, *d.Discussion)
-		}
+		keys[d.Key], addresses[address] = true, true
 	}
+	return reports
 }
 
-// why gives the strongest reasons for a story, in a few words.
-func (p *pool) why(s *story) string {
-	const mostWords, mostReasons = 3, 3
-	d, reasons := s.best, []string{}
-	reason := func(holds bool, words string) {
-		if holds && len(reasons) < mostReasons {
-			reasons = append(reasons, words)
+func (s *story) discussions() (discussions []news.Discussion) {
+	listed := map[string]bool{}
+	for _, d := range s.docs {
+		if d.Discussion != nil && !listed[d.Discussion.URL] && len(discussions) < mostAlso {
+			listed[d.Discussion.URL] = true
+			discussions = append(discussions, *d.Discussion)
 		}
 	}
-	for _, as := range []role{keyword, required, interest} {
-		found, _ := p.matches(d, as)
-		reason(len(found) > 0 && len(reasons) == 0 && (as != interest || d.fit != onTopic && p.hasTheWords(d)),
-			"mentions "+strings.Join(found[:min(len(found), mostWords)], ", "))
+	return discussions
+}
+
+// keys are what showing the story reserves.
+func (s *story) keys() (keys []news.Key) {
+	listed := map[news.Key]bool{}
+	for _, d := range s.docs {
+		for _, key := range []news.Key{d.Key, d.GUID} {
+			if key != 0 && !listed[key] {
+				listed[key] = true
+				keys = append(keys, key)
+			}
+		}
 	}
-	reason(len(reasons) == 0 && d.fit == onTopic, "close to your interests")
-	reason(len(s.sources) > mostWords, fmt.Sprintf("carried by %d sources", len(s.sources)))
-	others := slices.DeleteFunc(slices.Clone(s.sources), func(name string) bool { return name == s.docs[0].Source })
-	reason(len(others) > 0 && len(s.sources) <= mostWords, "also on "+strings.Join(others, " and "))
-	reason(d.parts.Preference >= 1.4, "like what you marked")
-	reason(d.parts.Points >= 1.2, "voted well above the usual")
-	reason(p.sources[d.Source].isRare(), "from a source that seldom posts")
-	reason(d.Weight > 1, "from a source you favour")
-	reason(len(reasons) == 0, "among the latest from your sources")
-	return strings.Join(reasons, "; ")
+	return keys
 }

@@ -34,11 +34,10 @@ const (
 
 // weigh scores the stories, and keeps those that are relevant.
 func (p *pool) weigh(groups [][]*doc) (stories []*story) {
-	wordsDecide := p.wordsDecide()
-	isRelevant := func(d *doc) bool { return p.isRelevant(d, wordsDecide) }
+	gate := p.newGate()
 	for _, docs := range groups {
 		s := p.scored(docs)
-		if !slices.ContainsFunc(docs, isRelevant) {
+		if !slices.ContainsFunc(docs, gate.admits) {
 			s.judge("not relevant to the profile's interests")
 			continue
 		}
