@@ -69,16 +69,11 @@ func isCopy(d *doc, earlier []*doc) bool {
 	return (telling || sameText) && d.since.Sub(first.since) < copyWindow
 }
 
-// An outlet is who published a doc. A community only points to what others
-// published, so there each linked site is an outlet.
+// An outlet is who published a doc. A community or an aggregator's feed points
+// to what others published, so each site that a source links to is an outlet.
 type outlet struct{ source, host string }
 
-func outletOf(d *doc) outlet {
-	if d.Origin == news.FromFeed || d.Origin == "" {
-		return outlet{source: d.Source}
-	}
-	return outlet{d.Source, hostOf(d.URL)}
-}
+func outletOf(d *doc) outlet { return outlet{d.Source, hostOf(d.URL)} }
 
 func sameOutlet(a, b *doc) bool {
 	return a.Source != "" && a.Source == b.Source && outletOf(a) == outletOf(b)

@@ -8,8 +8,6 @@ import (
 	"report/internal/news"
 )
 
-func reportOnCommunity(it *news.Item) { it.Origin = news.FromHackerNews }
-
 func reportWithGUID(it *news.Item) { it.GUID = news.KeyOf("tag:courier,2026:17") }
 
 func TestCopiesAreOneStory(t *testing.T) {
@@ -34,9 +32,9 @@ func TestCopiesAreOneStory(t *testing.T) {
 			item("Courier", "Thin servers", saying("Traffic flows."), linkedTo("https://courier.example/a")),
 			item("Courier", "Thin servers", saying("Traffic flows."), linkedTo("https://courier.example/b")),
 		},
-		"a community's links to two sites": {
-			item("Forum", "Harbour bridge reopens", reportOnCommunity, aged(20*time.Hour), linkedTo("https://courier.example/a")),
-			item("Forum", "Harbour bridge reopens", reportOnCommunity, linkedTo("https://herald.example/a")),
+		"an aggregator's links to two sites": {
+			item("Forum", "Harbour bridge reopens", aged(20*time.Hour), linkedTo("https://courier.example/a")),
+			item("Forum", "Harbour bridge reopens", linkedTo("https://herald.example/a")),
 		},
 	} {
 		t.Run(name, func(t *testing.T) { groupsMustBe(t, items) })
@@ -52,6 +50,10 @@ func TestOneHeadlineIsNotAlwaysACopy(t *testing.T) {
 		"weekly editions from two sources": {
 			item("Courier", "This week in harbour news", saying("A crane arrived."), aged(7*24*time.Hour)),
 			item("Herald", "This week in harbour news", saying("Dredging ended.")),
+		},
+		"one version of two projects": {
+			item("Calendar", "v2.0.0", saying("What's changed: bump the linter. Full changelog on the site.")),
+			item("Linker", "v2.0.0", saying("What's changed: bump the parser. Full changelog on the site.")),
 		},
 		"a headline that says nothing": {
 			item("Courier", "Release notes", saying("The linker is faster.")),

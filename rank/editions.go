@@ -17,7 +17,7 @@ func newEditions(v *vocabulary) *editions { return &editions{v, map[*doc][]slot{
 // differ reports whether the two docs' headlines name different editions.
 func (e *editions) differ(a, b *doc) bool {
 	if a.headline == b.headline {
-		return false
+		return a.titleTerms < fewestHeadlineTerms // two projects can each have a "v2.0"
 	}
 	x, y := e.slotsOf(a), e.slotsOf(b)
 	onlyX, onlyY := without(x, y), without(y, x)

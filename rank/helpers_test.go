@@ -2,6 +2,7 @@ package rank_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,4 +74,25 @@ func candidate(t testing.TB, result rank.Result, title string) news.Candidate {
 	}
 	t.Fatalf("no candidate is called %q", title)
 	return news.Candidate{}
+}
+
+func orderMustBe(t *testing.T, result rank.Result, want ...string) {
+	t.Helper()
+	if got := titles(result); !slices.Equal(got, want) {
+		t.Errorf("stories %q, want %q", got, want)
+	}
+}
+
+// listing returns one source's items, each a minute older than the last.
+func listing(source string, headlines ...string) (items []news.Item) {
+	for i, title := range headlines {
+		items = append(items, item(source, title, aged(time.Hour+time.Duration(i)*time.Minute)))
+	}
+	return items
+}
+
+// generalNews has nothing on birds.
+func generalNews(source string) []news.Item {
+	return listing(source, "Bridge reopens", "Cheese fair draws a crowd", "Comet visible tonight", "Library gets a roof",
+		"Dockers strike", "Bus fares rise", "Choir tours Spain")
 }

@@ -35,7 +35,7 @@ func TestRepeatsAcrossDays(t *testing.T) {
 		"a figure that has changed":       {item("Herald", "Storm injures 40 people in Vassby", saying(delivered[2].Text)), pointer},
 		"the next version, from a paper":  {item("Herald", "Go 1.26.2 is released", saying(reportOfRelease)), pointer},
 		"the next version, from its blog": {item("Go Blog", "Go 1.26.2 is released", saying(reportOfRelease)), plain},
-		"the next of a series":            {item("Diary", "Not much happened today", saying("A quiet day, with some sun."), moved), plain},
+		"the next of a series":            {item("Diary", "Not much happened today", saying("A quiet day, with some sun."), linkedTo("https://diary.example/2")), plain},
 		"another story on the subject":    {item("Herald", "Ferry fares to rise in April", saying("Tickets will cost a tenth more.")), plain},
 	} {
 		t.Run(name, func(t *testing.T) {

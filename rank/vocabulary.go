@@ -53,6 +53,8 @@ const (
 	// loneWeight discounts a term that only one doc has. It is more often a
 	// writer's turn of phrase than a sign of another event.
 	loneWeight = 0.75
+	// leastRarity keeps an event's own words from vanishing when it fills the pool.
+	leastRarity = 1
 )
 
 // weigh gives each term its rarity, and each doc its norm.
@@ -78,7 +80,7 @@ func (v *vocabulary) weighNewTerms() {
 		if id == len(v.docCounts) {
 			v.docCounts = append(v.docCounts, 0)
 		}
-		idf := math.Log(float64(v.docs+unseenDocs) / float64(max(v.docCounts[id], 1)))
+		idf := max(math.Log(float64(v.docs+unseenDocs)/float64(max(v.docCounts[id], 1))), leastRarity)
 		if v.docCounts[id] < 2 {
 			idf *= loneWeight
 		}

@@ -16,17 +16,17 @@ import (
 )
 
 // RealModel returns the folder of the default embedding model: the one that
-// REPORT_TEST_MODEL names, or the user's own download. It skips the test when
+// EMBEDDING_FOLDER names, or the user's own download. It skips the test when
 // there is neither.
 func RealModel(t testing.TB) string {
 	t.Helper()
-	if folder := os.Getenv("REPORT_TEST_MODEL"); folder != "" {
+	if folder := os.Getenv("EMBEDDING_FOLDER"); folder != "" {
 		return folder
 	}
 	dirs, _ := config.UserDirs()
 	folder := filepath.Join(dirs.Cache, "models", "all-MiniLM-L6-v2")
 	if _, err := os.Stat(filepath.Join(folder, "model.safetensors")); err != nil {
-		t.Skip("the embedding model is absent: run `go run ./cmd/evaluate rank /dev/null` once, or set REPORT_TEST_MODEL")
+		t.Skip("the embedding model is absent: run `go run ./cmd/evaluate rank /dev/null` once, or set EMBEDDING_FOLDER")
 	}
 	return folder
 }
