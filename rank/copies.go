@@ -71,9 +71,9 @@ func isCopy(d *doc, earlier []*doc) bool {
 
 // An outlet is who published a doc. A community or an aggregator's feed points
 // to what others published, so each site that a source links to is an outlet.
-type outlet struct{ source, host string }
+type outlet struct{ source, site string }
 
-func outletOf(d *doc) outlet { return outlet{d.Source, hostOf(d.URL)} }
+func outletOf(d *doc) outlet { return outlet{d.Source, siteName(d.URL)} }
 
 func sameOutlet(a, b *doc) bool {
 	return a.Source != "" && a.Source == b.Source && outletOf(a) == outletOf(b)

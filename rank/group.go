@@ -182,5 +182,9 @@ func (g *grouper) stories() [][]*doc {
 // isDoubtfulPair guards quiet pools, where the bar is low and two texts on one
 // subject have no nearer neighbour than each other.
 func (g *grouper) isDoubtfulPair(c *cluster) bool {
-	return len(c.members) == 2 && !g.compare(g.reports[c.members[0]], g.reports[c.members[1]]).convinces()
+	if len(c.members) != 2 {
+		return false
+	}
+	a, b := g.reports[c.members[0]], g.reports[c.members[1]]
+	return !headlinesMeet(a, b) || !g.compare(a, b).convinces()
 }

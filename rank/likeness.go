@@ -1,6 +1,9 @@
 package rank
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // These were chosen on the labelled story sets together, and on real feeds.
 const (
@@ -59,6 +62,13 @@ func (c comparer) compare(a, b *doc) comparison {
 		lateness:  lateness(a, b),
 		alone:     max(pairLikeness, shortTextLikeness/float64(min(len(a.terms), len(b.terms))+2)),
 	}
+}
+
+// headlinesMeet reports whether the headlines have a term in common.
+func headlinesMeet(a, b *doc) bool {
+	return slices.ContainsFunc(a.terms[:a.titleTerms], func(t term) bool {
+		return slices.ContainsFunc(b.terms[:b.titleTerms], func(u term) bool { return t.id() == u.id() })
+	})
 }
 
 func lateness(a, b *doc) float64 {

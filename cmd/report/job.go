@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"report/internal/config"
 	"report/internal/news"
@@ -84,6 +85,9 @@ func (f *jobFlags) run(ctx context.Context, a *app, command run.Command, do runn
 	return err
 }
 
+// Past manyFeeds, memory matters more than the little time that collecting it takes.
+const manyFeeds = 2000
+
 // runJob loads a profile and does a job with it, showing progress on a terminal.
 func (a *app) runJob(ctx context.Context, profile string, job run.Job, do runner) (*config.Profile, run.Result, error) {
 	progress := newProgressLine()
@@ -91,6 +95,9 @@ func (a *app) runJob(ctx context.Context, profile string, job run.Job, do runner
 	var err error
 	if job.Profile, err = a.loadChecked(profile); err != nil {
 		return job.Profile, run.Result{}, run.Refuse(ctx, job, err)
+	}
+	if len(job.Profile.Feeds) > manyFeeds {
+		debug.SetGCPercent(50)
 	}
 	result, err := do(ctx, job)
 	progress.clear()
