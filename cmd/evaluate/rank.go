@@ -75,12 +75,15 @@ func evaluateRank(file string, raw bool, out io.Writer) error {
 	return nil
 }
 
+// defaultModel gives way to the one that EMBEDDING_FOLDER names, for comparisons.
 func defaultModel() (*meaning.Model, error) {
 	dirs, err := config.UserDirs()
 	if err != nil {
 		return nil, err
 	}
-	return meaning.Open(context.Background(), meaning.Options{Profile: profiles.Defaults(), CacheDir: dirs.Cache, HTTP: fetch.ServiceClient()})
+	profile := profiles.Defaults()
+	profile.ModelFolder = config.Path(os.Getenv("EMBEDDING_FOLDER"))
+	return meaning.Open(context.Background(), meaning.Options{Profile: profile, CacheDir: dirs.Cache, HTTP: fetch.ServiceClient()})
 }
 
 // printRankScores also plays a reader who marks the top ten of each topic's
