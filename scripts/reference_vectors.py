@@ -2,7 +2,7 @@
 
 They come from Hugging Face's tokenizer and from ONNX Runtime:
 
-    pip install huggingface_hub numpy onnxruntime tokenizers
+    pip install huggingface_hub numpy onnxruntime 'tokenizers<1'
     python scripts/reference_vectors.py > internal/meaning/testdata/reference.jsonl
 """
 
