@@ -92,7 +92,7 @@ func listing(source string, headlines ...string) (items []news.Item) {
 }
 
 // generalNews has nothing on birds.
-func generalNews(source string) []news.Item {
-	return listing(source, "Bridge reopens", "Cheese fair draws a crowd", "Comet visible tonight", "Library gets a roof",
+func generalNews() []news.Item {
+	return listing("Wire", "Bridge reopens", "Cheese fair draws a crowd", "Comet visible tonight", "Library gets a roof",
 		"Dockers strike", "Bus fares rise", "Choir tours Spain")
 }

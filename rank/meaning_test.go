@@ -31,7 +31,7 @@ func birdModel(t *testing.T) *meaning.Model {
 }
 
 func birdInput(model rank.Embedder, items ...news.Item) rank.Input {
-	return rank.Input{Profile: profileWith("birds"), Items: append(generalNews("Wire"), items...), Now: now, Meaning: model}
+	return rank.Input{Profile: profileWith("birds"), Items: append(generalNews(), items...), Now: now, Meaning: model}
 }
 
 func TestMeaningFindsWhatHoldsNoKeyword(t *testing.T) {

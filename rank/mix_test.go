@@ -51,7 +51,7 @@ func TestVotesCountRelativeToTheirCommunity(t *testing.T) {
 func TestNoSourceTakesOver(t *testing.T) {
 	profile := profileWith()
 	profile.Stories = 3
-	result := ranked(t, profile, append(generalNews("Wire"), item("Blog", "My shed", aged(24*time.Hour)))...)
+	result := ranked(t, profile, append(generalNews(), item("Blog", "My shed", aged(24*time.Hour)))...)
 	if !slices.Contains(titles(result)[:3], "My shed") {
 		t.Errorf("order %q", titles(result))
 	}
@@ -68,7 +68,7 @@ func TestNoSubjectTakesOver(t *testing.T) {
 }
 
 func TestAThinDayGivesNoFiller(t *testing.T) {
-	result := ranked(t, profileWith("owl"), append(generalNews("Wire"), item("Wire", "Owls return"))...)
+	result := ranked(t, profileWith("owl"), append(generalNews(), item("Wire", "Owls return"))...)
 	orderMustBe(t, result, "Owls return")
 	if verdict := candidate(t, result, "Dockers strike").Verdict; !strings.Contains(verdict, "not relevant") {
 		t.Errorf("verdict %q", verdict)
@@ -77,7 +77,7 @@ func TestAThinDayGivesNoFiller(t *testing.T) {
 
 func TestASourceOnTheTopicNeedsNoKeyword(t *testing.T) {
 	items := listing("Owl Trust", "Owls return", "Counting owls", "An owl's year", "Nest boxes", "Pellets explained", "Night walks")
-	if result := ranked(t, profileWith("owl"), slices.Concat(items, generalNews("Wire"))...); len(result.Stories) != len(items) {
+	if result := ranked(t, profileWith("owl"), slices.Concat(items, generalNews())...); len(result.Stories) != len(items) {
 		t.Errorf("stories %q, want the trust's six", titles(result))
 	}
 }

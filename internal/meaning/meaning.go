@@ -46,7 +46,7 @@ func Open(ctx context.Context, o Options) (*Model, error) {
 			return nil, errors.New("meaning is endpoint, but embeddings.model is not set")
 		}
 		client := llm.New(llm.Options{Profile: p, HTTP: o.HTTP, Budget: o.Budget, CacheDir: o.CacheDir})
-		identity := news.KeyOf(p.Embeddings.Model, p.Embeddings.BaseURL, string(p.LLM.BaseURL))
+		identity := news.KeyOf(p.Embeddings.Model, p.Embeddings.BaseURL, p.LLM.BaseURL)
 		return &Model{name: p.Embeddings.Model, embed: client.Embed, cache: newVectorCache(o, identity)}, nil
 	}
 	folder := string(p.ModelFolder)
