@@ -40,7 +40,7 @@ func (w *writer) assemble() {
 func (w *writer) count(proposed []proposal, shown []news.Sentence) {
 	receipt := &w.digest.Receipt
 	for _, p := range proposed {
-		if !p.passed() {
+		if !p.passed() && !p.echo {
 			receipt.SentencesReplaced++
 		}
 	}

@@ -81,9 +81,10 @@ func lineOf(sentence string, s *news.Story, title []string) (line, bool) {
 	}
 	l.terms = distinct(text.Terms(l.text))
 	l.flaw = flawOf(&l)
-	repeatsTitle := shared(l.terms, title) >= len(l.terms)-len(l.terms)/8
-	return l, !repeatsTitle && len(l.terms) >= 2 && (!l.cut || len(l.terms) >= 4)
+	return l, !repeatsTitle(l.terms, title) && len(l.terms) >= 2 && (!l.cut || len(l.terms) >= 4)
 }
+
+func repeatsTitle(terms, title []string) bool { return shared(terms, title) >= len(terms)-len(terms)/8 }
 
 // foreignLink returns where the first address in a sentence starts, or -1.
 // Evidence is shown, and mail programs make a link of any address in it. A name

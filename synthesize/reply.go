@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"report/internal/claim"
@@ -19,6 +20,7 @@ type proposal struct {
 	news.Sentence        // its Kind is set if it passed
 	cited         []line // the real lines that it cites
 	translated    bool   // it had only the check across languages
+	echo          bool   // it passed, but only repeats the title, and so has no Kind
 }
 
 func (p *proposal) passed() bool { return p.Kind != "" }
@@ -79,7 +81,11 @@ func (w *writer) read(reply llm.Reply, batch []*draft) bool {
 			continue
 		}
 		for _, c := range oneByOne(entry.Sentences, mostProposals-len(d.proposed)) {
-			d.proposed = append(d.proposed, w.judge(c, sources, d))
+			p := w.judge(c, sources, d)
+			if p.passed() && !p.translated && echoes(p.Text, d.story.Title) {
+				p.Kind, p.echo = "", true
+			}
+			d.proposed = append(d.proposed, p)
 		}
 	}
 	if len(unwritten(batch)) == len(batch) {
@@ -180,6 +186,15 @@ func (w *writer) judge(c citing, sources []source, own *draft) proposal {
 		}
 	}
 	return p
+}
+
+// echoes reports whether a sentence is the title again, alone or run into the
+// next sentence. Small models do this whatever the prompt says.
+func echoes(sentence, title string) bool {
+	terms := distinct(text.Terms(title))
+	rest, opens := strings.CutPrefix(sentence, title+" ")
+	next, _ := utf8.DecodeRuneInString(rest)
+	return opens && unicode.IsUpper(next) && len(terms) > 2 || repeatsTitle(distinct(text.Terms(sentence)), terms)
 }
 
 var decoration = sync.OnceValue(func() *regexp.Regexp {

@@ -132,6 +132,19 @@ func TestSentencesAreKeptOrReplaced(t *testing.T) {
 	}
 }
 
+func TestATitleIsNoSummary(t *testing.T) {
+	const title = "Marten compiler builds faster"
+	for _, echo := range []string{title, "The Marten compiler builds faster.", title + " " + line1} {
+		f := setUp(t)
+		f.Stories[0].Title = title
+		f.Always(first(cite(echo, 1)))
+		f.write(t.Context(), t)
+		if got := said(f.Stories[0].Sentences); got != "quote: "+line1 || f.Receipt.SentencesReplaced != 0 {
+			t.Errorf("%q gives %s, with %d said to have failed the check", echo, got, f.Receipt.SentencesReplaced)
+		}
+	}
+}
+
 func TestOverviewIsChecked(t *testing.T) {
 	f := setUp(t)
 	f.Always(standin.ModelWrites(func(q standin.ModelRequest) string {
