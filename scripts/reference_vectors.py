@@ -9,7 +9,7 @@ They come from Hugging Face's tokenizer and from ONNX Runtime:
 import json
 
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
+import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
