@@ -46,6 +46,12 @@ func TestTheDefaultModelFindsWhatHoldsNoKeyword(t *testing.T) {
 	orderMustBe(t, rank.Rank(t.Context(), in), "Herons and egrets are nesting again")
 }
 
+func TestAPassingMentionNeedsTheMeaningToAgree(t *testing.T) {
+	passing := item("Wire", "Union rejects pay offer", saying(strings.Repeat("Pay and pensions are in dispute. ", 12)+"The offer was for the birds."))
+	in := birdInput(modelIn(t, standin.RealModel(t)), passing, item("Wire", "Birds return"))
+	orderMustBe(t, rank.Rank(t.Context(), in), "Birds return")
+}
+
 // A meteredModel adds up the cost of what it is asked to embed.
 type meteredModel struct {
 	rank.Embedder
@@ -76,7 +82,7 @@ func TestAFailingModelLeavesBM25AndANote(t *testing.T) {
 func TestALargePoolGetsBoundedWorkAndStillFindsByMeaning(t *testing.T) {
 	model := &meteredModel{Embedder: birdModel(t)}
 	result := rank.Rank(t.Context(), birdInput(model, append(reportsOfAFarm(3000, 1), item("Wire", "Herons wade in", aged(25*time.Hour)))...))
-	if model.spent > 3*time.Second {
+	if model.spent > 4*time.Second {
 		t.Errorf("the texts embedded cost %s", model.spent)
 	}
 	if top := titles(result)[0]; top != "Herons wade in" {

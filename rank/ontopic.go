@@ -8,31 +8,36 @@ type fit uint8
 const (
 	unmeasured fit = iota
 	onTopic
+	likely
 	doubtful
 	offTopic
 )
 
 // How far a doc's closeness must get, from that of the everyday headlines
 // towards a perfect match. Keywords catch most of what is on a narrow topic,
-// so there meaning must be surer.
+// so beside them meaning must be surer. Below onTopicMargin, over nine in ten
+// of the labelled items with no keyword were off the topic.
 const (
-	doubtfulMargin    = 0.04
-	broadTopicMargin  = 0.09
-	narrowTopicMargin = 0.16
+	doubtfulMargin = 0.04
+	likelyMargin   = 0.09
+	onTopicMargin  = 0.13
+	besideKeywords = 0.1 // is added to the last two
 )
 
 // judgeFit measures docs against everyday headlines, and so needs no threshold
 // for each model.
 func (p *pool) judgeFit(docs []*doc, closeness, everydayCloseness []float64) {
 	usual := slices.Sorted(slices.Values(everydayCloseness))[len(everydayCloseness)/2]
-	needed := broadTopicMargin
+	var extra float64
 	if p.query.has(keyword) {
-		needed = narrowTopicMargin
+		extra = besideKeywords
 	}
 	for i, d := range docs {
 		switch margin := (closeness[i] - usual) / (1 - usual); {
-		case margin > needed:
+		case margin > onTopicMargin+extra:
 			d.fit = onTopic
+		case margin > likelyMargin+extra:
+			d.fit = likely
 		case margin > doubtfulMargin:
 			d.fit = doubtful
 		default:
@@ -46,8 +51,15 @@ func (p *pool) showsTopic(d *doc) bool {
 	return d.fit == onTopic || p.hasKeyword(d) || d.fit != offTopic && p.hasInterestWords(d)
 }
 
+// hasKeyword overlooks one passing mention in a text that means something else.
 func (p *pool) hasKeyword(d *doc) bool {
-	return slices.ContainsFunc(d.hits, func(h hit) bool { return p.query.phrases[h.phrase].role == keyword })
+	var mentions int
+	for _, h := range d.hits {
+		if p.query.phrases[h.phrase].role == keyword {
+			mentions += int(titleWeight*(h.title+h.inURL) + h.body)
+		}
+	}
+	return mentions > 1 || mentions == 1 && d.fit != offTopic
 }
 
 // hasInterestWords asks for more than a stray word in the text: one in the
@@ -77,7 +89,7 @@ func (p *pool) hasInterestWords(d *doc) bool {
 // that they are on the topic.
 type gate struct {
 	*pool
-	showing map[string]int // by source: the docs that show the topic
+	showing map[string]int // by source: the docs that show the topic, or are likely on it
 	// strict says that lacking the words counts against an unmeasured doc.
 	strict bool
 }
@@ -87,12 +99,12 @@ func (p *pool) newGate() gate {
 	fits := map[fit]int{}
 	for _, d := range p.docs {
 		fits[d.fit]++
-		if p.showsTopic(d) {
+		if p.showsTopic(d) || d.fit == likely {
 			g.showing[d.Source]++
 		}
 	}
 	// Prose alone is too weak to go by, as are keywords that match nothing.
-	hasKeywords, isMixed := len(p.Profile.Keywords) > 0, 3*(fits[offTopic]+fits[doubtful]) > fits[onTopic]
+	hasKeywords, isMixed := len(p.Profile.Keywords) > 0, 3*(fits[offTopic]+fits[doubtful]) > fits[onTopic]+fits[likely]
 	g.strict = isMixed || hasKeywords && len(g.showing) > 0
 	if !g.strict && hasKeywords && len(p.open) > 0 {
 		p.note("No item matched the profile's keywords or interests, so none was left out as off the topic.")
@@ -113,7 +125,7 @@ func (g gate) admits(d *doc) bool {
 	switch d.fit {
 	case offTopic:
 		return 2*showing > items
-	case doubtful:
+	case likely, doubtful:
 		return !isGeneral
 	default:
 		return !isGeneral || !g.strict || d.related >= leastRelated

@@ -11,7 +11,7 @@ import (
 const (
 	timePerItem = 1400 * time.Microsecond
 	leastTime   = 1400 * time.Millisecond
-	mostTime    = 2800 * time.Millisecond
+	mostTime    = 4000 * time.Millisecond
 	// leastCost bounds the shortlist's length when the model is very quick.
 	leastCost = time.Millisecond
 )

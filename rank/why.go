@@ -44,7 +44,7 @@ func (p *pool) topicReason(d *doc) string {
 			return mentions(found)
 		}
 	}
-	if d.fit == onTopic {
+	if d.fit == onTopic || d.fit == likely {
 		return "close to your interests"
 	}
 	if found, _ := p.matches(d, interest); p.showsTopic(d) {

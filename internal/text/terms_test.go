@@ -29,10 +29,12 @@ func TestPhrasesMatchAsPeopleMeanThem(t *testing.T) {
 	for keyword, c := range map[string]struct{ matches, misses string }{
 		"Go": {
 			"Go|go|Go 1.26 is out|Written in go|From Go to Rust|Why we chose Go to build it|Introduction to Go|Moving to Go|Go's runtime|" +
-				"Go is fast|go-redis v9|A Go-based proxy|Run go vet first|go1.26.2|Rust vs. Go|Rust & Go for fun|Go: a tour|Go on ARM|Go with SQLite",
+				"Go is fast|go-redis v9|A Go-based proxy|Run go vet first|go1.26.2|Rust vs. Go|Rust & Go for fun|Go: a tour|Go on ARM|Go with SQLite|" +
+				"Edit go.mod|From Go To Rust|They say that Go wins",
 			"Where to go next|Go to settings|Let's Go|How to Go Viral|Things Go Wrong|It is going well|Google|Two years ago|A go-to recipe|" +
 				"News on the go|Prices go up|Students Go to School|Pokémon Go|A no-go area|Ready, set, go!|Give it a go|Go ahead and try|" +
-				"Ten places to go in spring|Go big or go home|Go for a walk|Why you should go for it|It's time to let go",
+				"Ten places to go in spring|Go big or go home|Go for a walk|Why you should go for it|It's time to let go|" +
+				"See https://go.example.org/x|Things That Go Bump|Use Go To Definition|Go write it|Go with the flow|Before You Go-Go|ChatGPT Go",
 		},
 		"AI":                  {"AI's limits|A.I. chips|an AI-powered toy|ai agents|生成AIの未来", "He said so|Air travel|Thai food|aid"},
 		"C++":                 {"C++ modules|c++20|C/C++|(C++)", "C is old|C# 14|A grade of C+"},
