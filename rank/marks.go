@@ -20,7 +20,8 @@ const (
 // A doc's cosine with a marked headline counts a little at any size, and much
 // more above sameSubject.
 const (
-	likingOfLikeness    = 0.5
+	likingOfLikeness    = 1.0
+	dislikingOfLikeness = 0.25 // a story marked less was shown, so it is near the topic too
 	likingOfSameSubject = 2
 	sameSubject         = 0.4
 	// Texts that share a subject share few words, so those cosines are lower.
@@ -65,7 +66,7 @@ func isOnSite(address, site string) bool {
 func (p *pool) likeByMeaning(docs []*doc, vectors, marked []embedding) {
 	for m, share := range sharesOf(p.textMarks()) {
 		for i, d := range docs {
-			d.liking += share * likingFor(meaning.Similarity(vectors[i], marked[m]))
+			d.liking += likingFor(share, meaning.Similarity(vectors[i], marked[m]))
 		}
 	}
 }
@@ -85,14 +86,18 @@ func (p *pool) likeByWords() {
 	for m, share := range sharesOf(marks) {
 		probe.add(marked[m], 1)
 		for _, d := range docs {
-			d.liking += share * likingFor(wordLikenessScale*probe.dot(d))
+			d.liking += likingFor(share, wordLikenessScale*probe.dot(d))
 		}
 		probe.clear(marked[m])
 	}
 }
 
-func likingFor(cosine float64) float64 {
-	return likingOfLikeness*cosine + likingOfSameSubject*max(cosine-sameSubject, 0)
+func likingFor(share, cosine float64) float64 {
+	slope := likingOfLikeness
+	if share < 0 {
+		slope = dislikingOfLikeness
+	}
+	return share * (slope*cosine + likingOfSameSubject*max(cosine-sameSubject, 0))
 }
 
 // sharesOf gives each mark its signed weight. Marks of one kind share a weight
