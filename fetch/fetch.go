@@ -19,6 +19,7 @@ import (
 
 	"report/internal/config"
 	"report/internal/news"
+	"report/internal/text"
 )
 
 // Options are what a Fetcher needs. Only Profile is required.
@@ -164,10 +165,13 @@ func (f *Fetcher) refresh(ctx context.Context, s source) (*record, error) {
 	return now, nil
 }
 
+// longestName cuts short a feed's title that is a slogan or a search query.
+const longestName = 70
+
 // listing adds what belongs to the profile, and so is not cached.
 func (f *Fetcher) listing(s source, r *record, err error) news.Listing {
 	_, address, _ := strings.Cut(s.id, "://")
-	out := news.Outcome{ID: s.id, Name: cmp.Or(s.name, r.Title, address, s.id), OK: err == nil}
+	out := news.Outcome{ID: s.id, Name: cmp.Or(s.name, text.Shorten(r.Title, longestName), address, s.id), OK: err == nil}
 	if out.OK {
 		out.Items, out.Route = r.Count, r.Route
 	} else {

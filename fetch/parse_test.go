@@ -86,6 +86,7 @@ func TestOddFeeds(t *testing.T) {
 		"unclosed element":    {rssOf("<title>A</title><author>x < y</b></author><description>words"), "A||words"},
 		"comment":             {rssOf("<!-- <title>No</title> --><title>Yes</title>"), "Yes||"},
 		"wrapped lines":       {rssOf("<title>A</title><description>One\n  line.\n\nTwo.</description>"), "A||One line.\nTwo."},
+		"Markdown bold":       {rssOf("<title>A</title><description>**Norvia** ships (**5%**); f(**a, **b) and 2**8**2 stay.</description>"), "A||Norvia ships (5%); f(**a, **b) and 2**8**2 stay."},
 		"untitled":            {rssOf("<description>First words.\n\nMore.</description>"), "First words.||First words.\nMore."},
 		"script link":         {rssOf("<title>A</title><link>javascript:alert(1)</link><guid>https://harbour.example/g</guid>"), "A|https://harbour.example/g|"},
 		"id is not a link":    {rssOf(`<title>A</title><guid isPermaLink="false">https://harbour.example/g</guid>`), "A||"},

@@ -26,6 +26,8 @@ type prose struct {
 var (
 	blankLine = regexp.MustCompile(`\n\s*\n`)
 	knownTag  = regexp.MustCompile(`(?i)</[a-z][\w:]*>|<(br|p|hr)\s*/?>|<[a-z]+\s+[a-z-]+=["']`)
+	// Some feeds put Markdown where text belongs. This spares 2**8 and **kwargs.
+	markdownBold = regexp.MustCompile(`(^|[\s("“/-])\*\*([^\s*](?:[^*]*[^\s*(])?)\*\*\B`)
 )
 
 // hasMarkup tells HTML from text that mentions a <dialog> or a Vec<T>.
@@ -51,7 +53,9 @@ func (p prose) words() string {
 	// Lines are often wrapped, so only an empty one ends a paragraph.
 	paragraphs := blankLine.Split(unescapeEntities(opening(p.raw, 2*maxText)), -1)
 	for i, paragraph := range paragraphs {
-		paragraphs[i] = text.Clean(paragraph)
+		if paragraphs[i] = text.Clean(paragraph); strings.Contains(paragraph, "**") {
+			paragraphs[i] = markdownBold.ReplaceAllString(paragraphs[i], "$1$2")
+		}
 	}
 	return opening(text.CleanLines(strings.Join(paragraphs, "\n")), maxText)
 }

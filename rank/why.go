@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ const (
 // why gives the strongest reasons for a story, in a few words.
 func (p *pool) why(s *story) string {
 	d := s.best
-	reasons := []string{p.topicReason(d), s.coverageReason()}
+	reasons := []string{cmp.Or(p.topicReason(s.docs[0]), p.topicReason(d)), s.coverageReason()}
 	if d.parts.Preference >= notablePreference {
 		reasons = append(reasons, "like what you marked")
 	}

@@ -20,7 +20,7 @@ func (r *run) writer(d *news.Digest) *llm.Client {
 	endpoint, _ := url.Parse(r.Profile.LLM.BaseURL)
 	switch {
 	case r.NoModel:
-		note(d, "Made of quotes, because of --no-model.")
+		note(d, "Made of quotes, because this run was told to use no model.")
 	case r.Offline && (endpoint == nil || !config.IsLoopback(endpoint.Hostname())):
 		note(d, "Made of quotes, because --offline keeps the model out of reach.")
 	default:

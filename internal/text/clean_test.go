@@ -57,12 +57,19 @@ func TestShorten(t *testing.T) {
 
 func TestFromHTML(t *testing.T) {
 	expectEach(t, text.FromHTML, map[string]string{
-		"<p>One\n<b>bo</b>ld.</p><p>Two<br>three</p>":              "One bold.\nTwo\nthree",
-		"<style>p{}</style><script>a<b</script>kept<!-- note -->":  "kept",
-		"<ul><li>a<li>b</ul><table><tr><td>c<td>d</table>":         "a\nb\nc d",
-		"<pre>x := 1\ny := 2</pre>after\nit":                       "x := 1\ny := 2\nafter it",
-		"AT&amp;T &lt;b&gt; &#8217; 1 < 2":                         "AT&T <b> ’ 1 < 2",
-		`<iframe src="x"/>after<figcaption>A cat.</figcaption> it`: "after it",
+		"<p>One\n<b>bo</b>ld.</p><p>Two<br>three</p>":                                                   "One bold.\nTwo\nthree",
+		"<style>p{}</style><script>a<b</script>kept<!-- note -->":                                       "kept",
+		"<ul><li>a<li>b</ul><table><tr><td>c<td>d</table>":                                              "a\nb\nc d",
+		"10<sup>26</sup>, 10<sup>−3</sup>, 20 m<sup>3</sup>":                                            "10^26, 10^−3, 20 m^3",
+		"2<sup><i>n</i>+1</sup> on the 1<sup>st</sup>, 2<sup>n</sup>, Acme<sup>®</sup>":                 "2^(n+1) on the 1st, 2^n, Acme®",
+		`In 2020<sup><a href="#n">1</a></sup> it fell.<sup>2</sup> Why<a href="#n"><sup>[3]</sup></a>?`: "In 2020 it fell. Why?",
+		`<a href="/">10<sup>6</sup> users</a>`:                                                          "10^6 users",
+		"Of these, <sup>235</sup>U splits":                                                              "Of these, 235U splits",
+		"Sale <sup>while stocks last<p>Next":                                                            "Sale while stocks last\nNext",
+		"It costs <del>$20</del> $10":                                                                   "It costs $10",
+		"<pre>x := 1\ny := 2</pre>after\nit":                                                            "x := 1\ny := 2\nafter it",
+		"AT&amp;T &lt;b&gt; &#8217; 1 < 2":                                                              "AT&T <b> ’ 1 < 2",
+		`<iframe src="x"/>after<figcaption>A cat.</figcaption> it`:                                      "after it",
 	})
 }
 

@@ -9,24 +9,26 @@ import (
 )
 
 // FromHTML returns the words of an HTML fragment as clean text, one paragraph
-// a line. Captions are left out, since their pictures are.
+// a line. Captions are left out, since their pictures are, and so are footnote
+// marks and words that were struck out.
 func FromHTML(fragment string) string { return OpeningOfHTML(fragment, math.MaxInt) }
 
 // OpeningOfHTML is FromHTML, but stops reading once it has over enough bytes.
 func OpeningOfHTML(fragment string, enough int) string {
 	var (
-		w       writer
-		hidden  atom.Atom // the open element whose content is not text
-		newline byte      = ' '
+		page     writer
+		raised   superscript
+		w        = &page   // or raised's, within a <sup>
+		hidden   atom.Atom // the open element whose content is not text
+		previous atom.Atom // the element that has just opened
+		newline  byte      = ' '
 	)
 	w.out.Grow(min(len(fragment), enough))
 	tokens := html.NewTokenizer(strings.NewReader(fragment))
-	for w.out.Len() <= enough {
+	for page.out.Len()+raised.out.Len() <= enough && tokens.Err() == nil {
 		switch kind := tokens.Next(); kind {
-		case html.ErrorToken:
-			return w.out.String()
 		case html.TextToken:
-			if hidden == 0 {
+			if previous = 0; hidden == 0 {
 				w.write(string(tokens.Text()), newline)
 			}
 		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
@@ -42,6 +44,13 @@ func OpeningOfHTML(fragment string, enough int) string {
 				}
 			case kind == html.StartTagToken && isHidden(tag):
 				hidden = tag
+			case tag == atom.Sup:
+				raised.moveTo(&page)
+				if w = &page; kind == html.StartTagToken {
+					w, raised.linked = &raised.writer, previous == atom.A
+				}
+			case tag == atom.A && previous == atom.Sup:
+				raised.linked = true
 			case tag == atom.Pre && kind == html.StartTagToken:
 				w.gap, newline = '\n', '\n'
 			case tag == atom.Pre:
@@ -51,15 +60,19 @@ func OpeningOfHTML(fragment string, enough int) string {
 			case isBlock(tag):
 				w.gap = '\n'
 			}
+			if previous = 0; kind == html.StartTagToken {
+				previous = tag
+			}
 		}
 	}
-	return w.out.String()
+	raised.moveTo(&page)
+	return page.out.String()
 }
 
 func isHidden(tag atom.Atom) bool {
 	switch tag {
 	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Iframe, atom.Svg,
-		atom.Title, atom.Video, atom.Audio, atom.Select, atom.Annotation, atom.Figcaption:
+		atom.Title, atom.Video, atom.Audio, atom.Select, atom.Annotation, atom.Figcaption, atom.Del, atom.Strike:
 		return true
 	}
 	return false
