@@ -129,7 +129,7 @@ func looksLikeFile(s string) bool {
 		return false
 	}
 	ending := strings.ToLower(filepath.Ext(s))
-	hasEnding := len(ending) > 1 && len(ending) <= 9 && isLetter(ending[1]) && slug(ending, isASCIIWord) == ending[1:]
+	hasEnding := len(ending) > 1 && len(ending) <= 9 && text.IsASCIILetter(ending[1]) && slug(ending, isASCIIWord) == ending[1:]
 	rooted := strings.HasPrefix(strings.TrimLeft(s, ".~"), "/")
 	if words := strings.Fields(s); len(words) > 1 {
 		document := slices.Contains([]string{".md", ".markdown", ".txt", ".html", ".pdf"}, ending)

@@ -2,6 +2,8 @@ package deliver
 
 import (
 	"strings"
+
+	"report/internal/text"
 )
 
 func markdownPage(p *page) string {
@@ -101,9 +103,7 @@ func escapeMarkdown(s string, startsLine bool) string {
 	return out.String()
 }
 
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-func isAlphanumeric(c byte) bool { return isLetter(c) || ('0' <= c && c <= '9') }
+func isAlphanumeric(c byte) bool { return text.IsASCIILetter(c) || ('0' <= c && c <= '9') }
 
 // inert puts a mark that the reader cannot see into whatever a mail or chat
 // program would turn into a link, tag, mention or command on its own.
@@ -117,8 +117,8 @@ func inert(s, mark string) string {
 		opensWord := i == 0 || !isAlphanumeric(s[i-1])
 		switch c, next := s[i], s[i+1]; {
 		case c == '@', c == '<', c == ':' && next == '/',
-			c == '.' && i > 0 && s[i-1] != ' ' && i+2 < len(s) && isLetter(next) && isAlphanumeric(s[i+2]),
-			opensWord && (c == '#' || ((c == '/' || c == '$') && isLetter(next))):
+			c == '.' && i > 0 && s[i-1] != ' ' && i+2 < len(s) && text.IsASCIILetter(next) && isAlphanumeric(s[i+2]),
+			opensWord && (c == '#' || ((c == '/' || c == '$') && text.IsASCIILetter(next))):
 			out.WriteString(mark)
 		}
 	}

@@ -59,7 +59,7 @@ func (r *reader) readDelivered(digest *news.Digest, s news.Story, stillListed ma
 	showing := news.Showing{Digest: digest.ID, At: digest.Created}
 	old := &delivered{earlier: news.Earlier{Title: s.Title, URL: s.URL, Showing: showing}}
 	for _, report := range append([]news.Report{s.Report}, s.Also...) {
-		it := &news.Item{Source: report.Source, URL: report.URL, Origin: report.Origin}
+		it := &news.Item{Source: report.Source, URL: report.URL}
 		old.reports = append(old.reports, &doc{Item: it, since: report.Since(), headline: r.headlineKey(report.Title)})
 	}
 
@@ -83,22 +83,15 @@ func (r *reader) readDelivered(digest *news.Digest, s news.Story, stillListed ma
 }
 
 // suggest returns a few delivered stories that hold two terms of d's headline,
-// those that hold most first. Shared has a zero for each story, and is left so.
-func (h *history) suggest(d *doc, shared []uint16) []*delivered {
+// those that hold most first.
+func (h *history) suggest(d *doc, shared *tally) (suggested []*delivered) {
 	const mostSuggested = 4
-	var found []int32
 	for _, t := range d.terms[:d.titleTerms] {
 		for _, i := range h.byTerm[t.id()] {
-			shared[i]++
-			if shared[i] == 2 {
-				found = append(found, i)
-			}
+			shared.count(i)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b int32) int { return int(shared[b]) - int(shared[a]) })
-	clear(shared)
-	var suggested []*delivered
-	for _, i := range found[:min(len(found), mostSuggested)] {
+	for _, i := range shared.take(mostSuggested) {
 		suggested = append(suggested, h.stories[i])
 	}
 	return suggested

@@ -99,5 +99,5 @@ func isNameAt(s string, at int) bool {
 		return false
 	}
 	before := s[at-2]
-	return before == ',' || 'a' <= before && before <= 'z' || 'A' <= before && before <= 'Z'
+	return before == ',' || text.IsASCIILetter(before)
 }

@@ -1,6 +1,10 @@
 package rank
 
-import "strings"
+import (
+	"strings"
+
+	"report/internal/text"
+)
 
 // A lexicon analyses each distinct word once, and remembers the result. Each
 // reader has its own, so that looking up a known word takes no lock.
@@ -24,8 +28,6 @@ type entry struct {
 // An ASCII letter has the same code, its low five bits, in either case.
 const letterCodes = 32
 
-func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
 func newLexicon(v *vocabulary, q *query) *lexicon {
 	l := &lexicon{vocabulary: v, query: q, entries: map[string]entry{}, opened: [][]int32{nil}}
 	for _, phrase := range q.phrases {
@@ -44,7 +46,7 @@ func newLexicon(v *vocabulary, q *query) *lexicon {
 
 // mayOpen is false only for a word with which no phrase can start.
 func (l *lexicon) mayOpen(word string) bool {
-	if len(word) < 2 || !isASCIILetter(word[0]) || !isASCIILetter(word[1]) {
+	if len(word) < 2 || !text.IsASCIILetter(word[0]) || !text.IsASCIILetter(word[1]) {
 		return true
 	}
 	return l.openers[word[0]%letterCodes][word[1]%letterCodes]

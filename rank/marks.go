@@ -82,13 +82,12 @@ func (p *pool) likeByWords() {
 	for i, m := range marks {
 		marked[i] = reader.readText(m.Text, "")
 	}
-	probe := p.vocabulary.newProbe()
+	holder := p.vocabulary.newHolder()
 	for m, share := range sharesOf(marks) {
-		probe.add(marked[m], 1)
+		probe := holder.hold(marked[m])
 		for _, d := range docs {
 			d.liking += likingFor(share, wordLikenessScale*probe.dot(d))
 		}
-		probe.clear(marked[m])
 	}
 }
 

@@ -44,16 +44,14 @@ func mixSources(stories []*story) {
 // mixSubjects fills the places one by one. Each story that is placed lowers
 // the worth of those like it.
 func (p *pool) mixSubjects(stories []*story) {
-	placed, penalties := p.vocabulary.newProbe(), map[*story]float64{}
+	holder, penalties := p.vocabulary.newHolder(), map[*story]float64{}
 	for place := range min(len(stories), p.Profile.Stories+p.Profile.MoreLinks) {
-		lead, rest := stories[place].docs[0], stories[place+1:]
-		placed.add(lead, 1)
+		placed, rest := holder.hold(stories[place].docs[0]), stories[place+1:]
 		for _, s := range rest {
 			before := penalties[s]
 			penalties[s] += subjectPenalty * max(placed.dot(s.docs[0])-chanceLikeness, 0)
 			s.worth *= (1 + before) / (1 + penalties[s])
 		}
-		placed.clear(lead)
 		slices.SortFunc(rest, byWorth)
 	}
 }

@@ -72,12 +72,11 @@ func (v *vocabulary) signatureOf(d *doc, size int) []uint32 {
 // An index remembers the last few docs that had each term in their signature.
 type index struct {
 	latest [][postingWindow]int32 // by term: doc numbers plus one, newest first
-	shared []uint8                // by doc; all zero between calls
-	found  []int32
+	shared *tally
 }
 
 func newIndex(v *vocabulary, docs int) *index {
-	return &index{latest: make([][postingWindow]int32, len(v.idf)), shared: make([]uint8, docs)}
+	return &index{latest: make([][postingWindow]int32, len(v.idf)), shared: newTally(docs)}
 }
 
 func (x *index) add(doc int32, signature []uint32) {
@@ -90,23 +89,13 @@ func (x *index) add(doc int32, signature []uint32) {
 // neighbours returns at most limit docs that share two terms or more, those
 // that share most first. The next call reuses the slice.
 func (x *index) neighbours(signature []uint32, limit int) []int32 {
-	x.found = x.found[:0]
 	for _, id := range signature {
 		for _, entry := range x.latest[id] {
 			if entry == 0 {
 				break
 			}
-			x.shared[entry-1]++
-			if x.shared[entry-1] == 2 {
-				x.found = append(x.found, entry-1)
-			}
+			x.shared.count(entry - 1)
 		}
 	}
-	slices.SortStableFunc(x.found, func(a, b int32) int { return int(x.shared[b]) - int(x.shared[a]) })
-	for _, id := range signature {
-		for _, entry := range x.latest[id] {
-			x.shared[max(entry-1, 0)] = 0
-		}
-	}
-	return x.found[:min(len(x.found), limit)]
+	return x.shared.take(limit)
 }

@@ -34,7 +34,7 @@ func (p *pool) dropRetellings(stories []*story) []*story {
 	past := p.readHistory(r)
 	inParallel(len(stories), func(from, to int) {
 		j := repeatJudge{
-			pool: p, past: past, shared: make([]uint16, len(past.stories)),
+			pool: p, past: past, shared: newTally(len(past.stories)),
 			comparer: p.vocabulary.newComparer(), editions: newEditions(p.vocabulary), turning: p.vocabulary.newHolder().hold(turning),
 		}
 		for _, s := range stories[from:to] {
@@ -51,7 +51,7 @@ type repeatJudge struct {
 	past     *history
 	editions *editions
 	turning  probe
-	shared   []uint16
+	shared   *tally
 }
 
 // place decides whether a story is a repeat, a development, or unrelated.

@@ -43,5 +43,5 @@ func (s *superscript) moveTo(page *writer) {
 
 // isExponentLetter tells the n of 2^n from the endings of 2e and 1o.
 func isExponentLetter(raised string, last rune) bool {
-	return unicode.IsDigit(last) && len(raised) == 1 && isLetter(raised[0]) && !strings.Contains("aeo", raised)
+	return unicode.IsDigit(last) && len(raised) == 1 && IsASCIILetter(raised[0]) && !strings.Contains("aeo", raised)
 }

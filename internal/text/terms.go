@@ -65,7 +65,7 @@ func fold(word string) string {
 		word = string(asciifolding.New().Filter([]byte(word)))
 	}
 	word = strings.ReplaceAll(strings.TrimSuffix(strings.ToLower(word), "'s"), ",", "")
-	if len(word) > 2 && word[1] == '.' && isLetter(word[2]) {
+	if len(word) > 2 && word[1] == '.' && IsASCIILetter(word[2]) {
 		return strings.ReplaceAll(word, ".", "")
 	}
 	return word

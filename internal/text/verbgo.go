@@ -31,7 +31,7 @@ func readsAsVerb(before, word, after string) bool {
 	previous, before := lastWord(before)
 	next := firstWord(after)
 	switch {
-	case len(after) > 1 && after[0] == '.' && isLetter(after[1]) && word == "go": // go.mod; go.example.org
+	case len(after) > 1 && after[0] == '.' && IsASCIILetter(after[1]) && word == "go": // go.mod; go.example.org
 		return !isAmong(next, " mod sum work dev ")
 	case next == "To":
 		return !isAmong(previous, " from ")

@@ -46,14 +46,16 @@ const (
 	unspaced          // a letter of a script that leaves no gaps between words
 )
 
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-func isDigit(c byte) bool  { return c-'0' < 10 }
+// IsASCIILetter reports whether c is one of a to z, in either case.
+func IsASCIILetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+func isDigit(c byte) bool { return c-'0' < 10 }
 
 func kindAt(s string, at int) (kind runeKind, size int) {
 	switch {
 	case at >= len(s):
 		return gap, 0
-	case isLetter(s[at]) || isDigit(s[at]):
+	case IsASCIILetter(s[at]) || isDigit(s[at]):
 		return spaced, 1
 	case s[at] < utf8.RuneSelf:
 		return gap, 1
@@ -88,12 +90,12 @@ func isDotNet(s string, at int) bool {
 		return false
 	}
 	after, _ := kindAt(s, at+4)
-	return after != spaced && (s[at+1] == 'N' || at == 0 || !isLetter(s[at-1]) && !isDigit(s[at-1]))
+	return after != spaced && (s[at+1] == 'N' || at == 0 || !IsASCIILetter(s[at-1]) && !isDigit(s[at-1]))
 }
 
 func wordEnd(s string, start, end int) int {
 	for {
-		for end < len(s) && isLetter(s[end]) {
+		for end < len(s) && IsASCIILetter(s[end]) {
 			end++
 		}
 		if end == len(s) || s[end] == ' ' {
@@ -107,7 +109,7 @@ func wordEnd(s string, start, end int) int {
 		case after == spaced && (mark == "." || mark == ",") && joinsAcross(s, start, end):
 		case end-start <= 2 && strings.HasPrefix(s[end:], "++"):
 			return end + 2
-		case end-start == 1 && mark == "#" && isLetter(s[start]):
+		case end-start == 1 && mark == "#" && IsASCIILetter(s[start]):
 			return end + 1
 		default:
 			return end
@@ -128,5 +130,5 @@ func joinsAcross(s string, start, at int) bool {
 		return true
 	}
 	after, _ := kindAt(s, at+2)
-	return s[at] == '.' && (at-start == 1 || s[at-2] == '.') && isLetter(s[at-1]) && isLetter(s[at+1]) && after != spaced
+	return s[at] == '.' && (at-start == 1 || s[at-2] == '.') && IsASCIILetter(s[at-1]) && IsASCIILetter(s[at+1]) && after != spaced
 }
