@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"report/internal/news"
+	"report/internal/standin"
 	"report/rank"
 )
 
@@ -16,23 +17,7 @@ import (
 // words of natural frequencies. Each text is used by perText items.
 func reportsOfAFarm(n, perText int) []news.Item {
 	random := rand.New(rand.NewPCG(1, 2))
-	syllables := strings.Fields("ba ber cal con de dor en fa fin gra hol in jun ker la lin mar mo ner or pa pro quin re sal ster ta tri un ver wes")
-	vocabulary := strings.Fields("the of and to a in that is for on with as was by it at from has have be are said energy market security")
-	for len(vocabulary) < 30000 {
-		word := ""
-		for range 2 + random.IntN(2) {
-			word += syllables[random.IntN(len(syllables))]
-		}
-		vocabulary = append(vocabulary, word+[]string{"", "s", "ed", "ing", "ly", "al"}[random.IntN(6)])
-	}
-	zipf := rand.NewZipf(random, 1.1, 2.7, uint64(len(vocabulary)-1))
-	words := func(n int) string {
-		list := make([]string, n)
-		for i := range list {
-			list[i] = vocabulary[zipf.Uint64()]
-		}
-		return strings.Join(list, " ")
-	}
+	words := standin.MadeUpWords(random, "the of and to a in that is for on with as was by it at from has have be are said energy market security")
 	items := make([]news.Item, n)
 	var title, body string
 	for i := range items {

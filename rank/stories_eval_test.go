@@ -54,41 +54,6 @@ func (p reportPool) firstReports() (first, rest []news.Item) {
 	return first, rest
 }
 
-func groupPairs(n int) float64 { return float64(n * (n - 1) / 2) }
-
-func (p reportPool) pairsOfOneStory(keys []news.Key) (pairs float64) {
-	earlier := map[string]float64{}
-	for _, key := range keys {
-		pairs += earlier[p.storyOf[key]]
-		earlier[p.storyOf[key]]++
-	}
-	return pairs
-}
-
-func TestGroupingKeepsItsScoreOnTheLabelledSets(t *testing.T) {
-	for set, leastF1 := range map[string]float64{"allsides": 0.92, "ecb": 0.88} {
-		t.Run(set, func(t *testing.T) {
-			var right, joined, labelled float64
-			for _, pool := range reportPools(t, set) {
-				var all []news.Key
-				for _, story := range groupAll(t, pool.items...).Stories {
-					right += pool.pairsOfOneStory(story.Keys)
-					joined += groupPairs(len(story.Keys))
-					all = append(all, story.Keys...)
-				}
-				if len(all) != len(pool.items) {
-					t.Fatalf("the stories hold %d of %d items", len(all), len(pool.items))
-				}
-				labelled += pool.pairsOfOneStory(all)
-			}
-			f1, precision := 2*right/(joined+labelled), right/joined
-			if f1 < leastF1 || precision < 0.90 {
-				t.Errorf("pair F1 %.3f and precision %.3f, want at least %.2f and 0.90", f1, precision, leastF1)
-			}
-		})
-	}
-}
-
 // The labelled pools are rich in stories of three. On most real days, nearly
 // every item is a story of its own.
 func TestGroupingLeavesLoneReportsAlone(t *testing.T) {

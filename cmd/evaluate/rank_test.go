@@ -5,10 +5,8 @@ import (
 	"math"
 	"testing"
 
-	"report/internal/config"
 	"report/internal/meaning"
 	"report/internal/standin"
-	"report/profiles"
 	"report/rank"
 )
 
@@ -47,9 +45,9 @@ func TestRankingKeepsItsScore(t *testing.T) {
 }
 
 func realModel(t *testing.T) *meaning.Model {
-	profile := profiles.Defaults()
-	profile.ModelFolder = config.Path(standin.RealModel(t))
-	model, err := meaning.Open(t.Context(), meaning.Options{Profile: profile, CacheDir: t.TempDir()})
+	t.Setenv("EMBEDDING_FOLDER", standin.RealModel(t))
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	model, err := defaultModel()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,33 +3,15 @@ package search
 import (
 	"math/rand/v2"
 	"os"
-	"strings"
 	"testing"
 
 	"report/internal/config"
+	"report/internal/standin"
 )
 
-// tenYears stores 3,650 digests of ten stories. Their words come from a
-// vocabulary of 50,000, with the frequencies of natural text.
+// tenYears stores 3,650 digests of ten stories.
 func tenYears(b *testing.B) shelf {
-	random := rand.New(rand.NewPCG(1, 2))
-	vocabulary := strings.Fields("the of release compiler memory garbage collector owl")
-	syllables := strings.Fields("ba con de er fa ge hi in jo ka la men no or pe ra si ta un ve")
-	for len(vocabulary) < 50_000 {
-		word := ""
-		for range 2 + random.IntN(3) {
-			word += syllables[random.IntN(len(syllables))]
-		}
-		vocabulary = append(vocabulary, word)
-	}
-	zipf := rand.NewZipf(random, 1.1, 3, uint64(len(vocabulary)-1))
-	words := func(n int) string {
-		picked := make([]string, n)
-		for i := range picked {
-			picked[i] = vocabulary[zipf.Uint64()]
-		}
-		return strings.Join(picked, " ")
-	}
+	words := standin.MadeUpWords(rand.New(rand.NewPCG(1, 2)), "the of release compiler memory garbage collector owl")
 	s := newShelf(b)
 	for day := range 3650 {
 		stories := make([]string, 10)
